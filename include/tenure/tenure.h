@@ -1,0 +1,11 @@
+/* Tenure: zones, a heap and a generational collector on one pool of pages. */
+#ifndef TENURE_TENURE_H
+#define TENURE_TENURE_H
+
+#include <tenure/gc.h>
+#include <tenure/heap.h>
+#include <tenure/inspect.h>
+#include <tenure/pool.h>
+#include <tenure/zone.h>
+
+#endif
