@@ -1,0 +1,77 @@
+#include "support/child.h"
+
+#include <signal.h>
+#include <stdbool.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "support/test.h"
+
+enum { HANG_SECONDS = 120 };
+
+static void leave_cmocka(void)
+{
+    static const int caught[] = {SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS};
+    for (size_t i = 0; i < COUNT_OF(caught); i++)
+        REQUIRE(signal(caught[i], SIG_DFL) != SIG_ERR);
+    /* Otherwise a failed assertion jumps back to the runner, and the child runs the other tests. */
+    REQUIRE(setenv("CMOCKA_TEST_ABORT", "1", 1) == 0);
+}
+
+child_result child_run(child_body *body, void *argument)
+{
+    int errors = memfd_create("stderr", MFD_CLOEXEC);
+    REQUIRE(errors >= 0);
+    REQUIRE(fflush(NULL) == 0);
+    pid_t child = fork();
+    REQUIRE(child >= 0);
+    if (child == 0) {
+        REQUIRE(dup2(errors, STDERR_FILENO) == STDERR_FILENO);
+        REQUIRE(prctl(PR_SET_DUMPABLE, 0) == 0); /* no core file, and no crash reporter */
+        leave_cmocka();
+        alarm(HANG_SECONDS);
+        body(argument);
+        _exit(EXIT_SUCCESS);
+    }
+
+    child_result result = {0};
+    REQUIRE(waitpid(child, &result.status, 0) == child);
+    REQUIRE(pread(errors, result.errors, sizeof result.errors - 1, 0) >= 0);
+    close(errors);
+    return result;
+}
+
+static void fail_with_outcome(const child_result *result)
+{
+    bool exited = WIFEXITED(result->status);
+    print_error("The child ended with %s %d, and wrote:\n", exited ? "status" : "signal",
+                exited ? WEXITSTATUS(result->status) : WTERMSIG(result->status));
+    (void)fputs(result->errors, stderr); /* print_error would cut it short */
+    fail();
+}
+
+void assert_child_succeeds(child_body *body, void *argument)
+{
+    child_result result = child_run(body, argument);
+    if (result.status != 0 || result.errors[0])
+        fail_with_outcome(&result);
+}
+
+void assert_aborted_with(const child_result *result, const char *text)
+{
+    bool aborted = WIFSIGNALED(result->status) && WTERMSIG(result->status) == SIGABRT;
+    const char *line_end = strchr(result->errors, '\n');
+    if (aborted && line_end && !line_end[1] && strstr(result->errors, text))
+        return;
+    print_error("Expected an abort after one line with \"%s\".\n", text);
+    fail_with_outcome(result);
+}
+
+void assert_child_aborts(child_body *body, void *argument, const char *text)
+{
+    child_result result = child_run(body, argument);
+    assert_aborted_with(&result, text);
+}
