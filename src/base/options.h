@@ -35,7 +35,7 @@ extern const tn_option_spec tn_option_specs[TN_OPTION_COUNT];
 /* Parses `text` into `value`. Returns NULL, or else what was expected, as a phrase. */
 const char *tn_option_parse(tn_option option, const char *text, size_t *value);
 
-/* Reads the environment, once. A bad value gets a message and keeps the default. */
+/* Reads the environment. A bad value gets a message and keeps the default. */
 void tn_options_load(void);
 
 /* The default until tn_options_load has run. */

@@ -1,0 +1,54 @@
+#include "base/check.h"
+
+#include "base/bits.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+void tn_write_line(int fd, const char *prefix, const char *format, va_list arguments)
+{
+    int saved_errno = errno;
+    char line[512];
+    size_t length = (size_t)(stpcpy(line, prefix) - line);
+    int wanted = vsnprintf(line + length, sizeof line - length, format, arguments);
+    length = tn_min(length + (size_t)(wanted < 0 ? 0 : wanted), sizeof line - 1);
+    for (size_t i = 0; i < length; i++) /* names and values from outside stay on the line */
+        if ((unsigned char)line[i] < ' ')
+            line[i] = '?';
+    line[length++] = '\n';
+    while (write(fd, line, length) < 0 && errno == EINTR)
+        continue;
+    errno = saved_errno;
+}
+
+void tn_message(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    tn_write_line(STDERR_FILENO, "tenure: ", format, arguments);
+    va_end(arguments);
+}
+
+void tn_fatal(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    tn_write_line(STDERR_FILENO, "tenure: ", format, arguments);
+    va_end(arguments);
+    abort();
+}
+
+void *tn_fail(int error)
+{
+    errno = error;
+    return NULL;
+}
+
+void tn_impl_out_of_memory(const char *call, const char *file, int line)
+{
+    tn_fatal("%s: %s at %s:%d", errno == EINVAL ? "invalid argument" : "out of memory", call, file,
+             line);
+}

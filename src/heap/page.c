@@ -1,0 +1,76 @@
+#include "heap/page.h"
+
+#include "heap/misuse.h"
+#include "os/clock.h"
+
+/* Keys guard against accidents, not attackers: they need only be unlike the program's data. */
+static uint64_t fresh_salt(void)
+{
+    static TN_THREAD_LOCAL uint64_t counter;
+    if (TN_UNLIKELY(!counter))
+        counter = tn_scramble(tn_os_now_ns() ^ (uintptr_t)&counter);
+    /* The top bits are 10, so that no pointer or small integer, negative or not, looks sealed. */
+    return tn_scramble(++counter) >> 34 << 32 | (uint64_t)1 << 63;
+}
+
+void tn_page_format(tn_page *page, unsigned size_class)
+{
+    uint32_t size = size_class * TN_GRANULE, capacity = tn_class_capacity(size_class);
+    uint32_t multiplier = (1U << 28) / size_class + 1;
+    uint64_t key = fresh_salt() | multiplier;
+    char *start = tn_span_start(&page->span), *last = start + (size_t)(capacity - 1) * size;
+
+    page->key = key;
+    page->start_bound = capacity * (multiplier * size);
+    page->size_class = (uint8_t)size_class;
+    page->remote_count = 0;
+    page->free = (tn_free_block *)start;
+    for (char *at = start; at < last; at += size)
+        tn_block_link((tn_free_block *)at, (tn_free_block *)(at + size), key);
+    tn_block_link((tn_free_block *)last, tn_page_list_end(start), key);
+}
+
+static void check_intact(const tn_page *page, const tn_free_block *block)
+{
+    if (!tn_block_is_intact(block, page->key))
+        tn_misuse_damaged_list(block);
+}
+
+unsigned tn_page_count_free(const tn_page *page)
+{
+    unsigned count = 0, capacity = tn_class_capacity(page->size_class);
+    for (const tn_free_block *block = page->free; !tn_is_list_end(block);
+         block = (const tn_free_block *)block->link) {
+        check_intact(page, block);
+        if (++count > capacity)
+            tn_misuse_damaged_list(block);
+    }
+    return count;
+}
+
+static tn_free_block *block_at(const tn_page *page, uint16_t offset)
+{
+    return (tn_free_block *)(tn_span_start(&page->span) + offset);
+}
+
+void tn_page_push_remote(tn_page *page, tn_free_block *block)
+{
+    uint16_t offset = (uint16_t)((uintptr_t)block % TN_PAGE_BYTES);
+    check_intact(page, block);
+    if (page->remote_count++)
+        tn_block_link(block, block_at(page, page->remote_first), page->key);
+    else
+        page->remote_last = offset;
+    page->remote_first = offset;
+}
+
+void tn_page_merge_remote(tn_page *page)
+{
+    if (!page->remote_count)
+        return;
+    tn_free_block *last = block_at(page, page->remote_last);
+    check_intact(page, last);
+    tn_block_link(last, page->free, page->key);
+    page->free = block_at(page, page->remote_first);
+    page->remote_count = 0;
+}

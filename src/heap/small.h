@@ -1,0 +1,28 @@
+/* Small blocks: everything but the fast paths. Callers hold no lock. */
+#ifndef TN_HEAP_SMALL_H
+#define TN_HEAP_SMALL_H
+
+#include "heap/cache.h"
+
+/* Returns a block of `size_class`, or NULL. `cache` is the calling thread's, or the shared one. */
+void *tn_small_alloc(tn_cache *cache, unsigned size_class);
+
+/* Gives the pool each of the cache's pages that has no live block. */
+void tn_small_trim(tn_cache *cache);
+
+/* Leaves the cache as new, and its pages to the shared cache. */
+void tn_small_abandon(tn_cache *cache);
+
+/* Ends the process unless a live block of `page` starts at `block`. */
+void tn_small_check_live(const tn_page *page, const void *block);
+
+/* Frees any address in `page`, from any thread. */
+void tn_small_free(tn_page *page, void *block);
+
+/* Finishes the owner's free that brought the page's countdown to 0. */
+void tn_small_free_due(tn_page *page);
+
+/* Delivers the blocks that the thread has freed for other owners. */
+void tn_small_flush(tn_cache *cache);
+
+#endif

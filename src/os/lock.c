@@ -1,0 +1,48 @@
+#include "os/lock.h"
+
+#include "os/fault.h"
+
+#include <errno.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* From linux/futex.h, which a libc need not ship. */
+enum { FUTEX_WAIT_PRIVATE = 128, FUTEX_WAKE_PRIVATE = 129 };
+
+/* Spinning lasts about as long as sleeping and being woken would. */
+enum { SPIN_COUNT = 100 };
+
+static void relax(void)
+{
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("isb");
+#endif
+}
+
+static void futex(tn_lock *lock, int operation, int value)
+{
+    int saved_errno = errno;
+    syscall(SYS_futex, &lock->state, operation, value, NULL);
+    errno = saved_errno;
+}
+
+void tn_lock_wait(tn_lock *lock)
+{
+    for (int i = 0; i < SPIN_COUNT; i++) {
+        relax();
+        if (atomic_load_explicit(&lock->state, memory_order_relaxed) == TN_LOCK_FREE &&
+            tn_lock_try(lock))
+            return;
+    }
+    while (atomic_exchange_explicit(&lock->state, TN_LOCK_AWAITED, memory_order_acquire) !=
+           TN_LOCK_FREE)
+        if (!tn_fault_strikes(TN_CALL_WAIT))
+            futex(lock, FUTEX_WAIT_PRIVATE, TN_LOCK_AWAITED);
+}
+
+void tn_lock_wake(tn_lock *lock)
+{
+    futex(lock, FUTEX_WAKE_PRIVATE, 1);
+}

@@ -1,0 +1,48 @@
+/* A lock for short sections: it spins a little, then sleeps. Zeroed memory is a free lock. It has
+ * no owner, so the child of a fork may release what the parent took. Preserves errno. */
+#ifndef TN_OS_LOCK_H
+#define TN_OS_LOCK_H
+
+#include "base/attributes.h"
+
+#include <stdatomic.h>
+
+enum { TN_LOCK_FREE, TN_LOCK_HELD, TN_LOCK_AWAITED };
+
+typedef struct tn_lock {
+    atomic_int state;
+} tn_lock;
+
+void tn_lock_wait(tn_lock *lock);
+void tn_lock_wake(tn_lock *lock);
+
+static inline bool tn_lock_try(tn_lock *lock)
+{
+    int expected = TN_LOCK_FREE;
+    return atomic_compare_exchange_strong_explicit(&lock->state, &expected, TN_LOCK_HELD,
+                                                   memory_order_acquire, memory_order_relaxed);
+}
+
+static inline void tn_lock_acquire(tn_lock *lock)
+{
+    if (TN_UNLIKELY(!tn_lock_try(lock)))
+        tn_lock_wait(lock);
+}
+
+static inline void tn_lock_release(tn_lock *lock)
+{
+    if (TN_UNLIKELY(atomic_exchange_explicit(&lock->state, TN_LOCK_FREE, memory_order_release) ==
+                    TN_LOCK_AWAITED))
+        tn_lock_wake(lock);
+}
+
+/* Acquires or releases: fork handlers go over the same locks in both directions. */
+static inline void tn_lock_set(tn_lock *lock, bool held)
+{
+    if (held)
+        tn_lock_acquire(lock);
+    else
+        tn_lock_release(lock);
+}
+
+#endif

@@ -1,0 +1,127 @@
+#include "os/memory.h"
+
+#include "base/check.h"
+#include "os/fault.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE 23
+#endif
+
+static size_t pretended_page_size;
+
+size_t tn_os_page_size(void)
+{
+    return pretended_page_size ? pretended_page_size : (size_t)getpagesize();
+}
+
+void tn_os_pretend_page_size(size_t size)
+{
+    pretended_page_size = size;
+}
+
+static bool is_whole_pages(const void *start, size_t size)
+{
+    return !(((uintptr_t)start | size) & (tn_os_page_size() - 1));
+}
+
+static char *map_anywhere(size_t size)
+{
+    if (tn_fault_strikes(TN_CALL_MAP))
+        return NULL;
+    int saved_errno = errno;
+    void *start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    errno = saved_errno;
+    return start == MAP_FAILED ? NULL : start;
+}
+
+static bool unmap(char *start, size_t size)
+{
+    if (tn_fault_strikes(TN_CALL_UNMAP))
+        return false;
+    int saved_errno = errno;
+    bool done = munmap(start, size) == 0;
+    errno = saved_errno;
+    return done;
+}
+
+void *tn_os_map(size_t size, size_t alignment)
+{
+    TN_ASSERT(is_whole_pages(NULL, size));
+    size_t slack = tn_max(alignment, tn_os_page_size()) - (size_t)getpagesize();
+    char *raw = map_anywhere(size + slack);
+    if (!raw || !slack)
+        return raw;
+
+    /* The kernel maps downward, so keeping the top lets this mapping merge with the last. Slack
+     * that cannot be unmapped is never touched, and costs only address space. */
+    char *start = tn_align_down(raw + slack, tn_max(alignment, tn_os_page_size()));
+    size_t before = (size_t)(start - raw);
+    if (before)
+        unmap(raw, before);
+    if (before < slack)
+        unmap(start + size, slack - before);
+    return start;
+}
+
+bool tn_os_unmap(void *start, size_t size)
+{
+    TN_ASSERT(is_whole_pages(start, size));
+    return unmap(start, size);
+}
+
+void *tn_os_remap(void *start, size_t size, size_t new_size)
+{
+    TN_ASSERT(is_whole_pages(start, size | new_size));
+    if (tn_fault_strikes(TN_CALL_REMAP))
+        return NULL;
+    /* A move would not keep a pretended page's alignment, and ThreadSanitizer does not follow one.
+     */
+    int flags = pretended_page_size || TN_UNDER_TSAN ? 0 : MREMAP_MAYMOVE;
+    int saved_errno = errno;
+    void *moved = mremap(start, size, new_size, flags);
+    errno = saved_errno;
+    return moved == MAP_FAILED ? NULL : moved;
+}
+
+static bool advise(tn_call call, void *start, size_t size, int advice)
+{
+    if (tn_fault_strikes(call))
+        return false;
+    int saved_errno = errno;
+    bool done = madvise(start, size, advice) == 0;
+    errno = saved_errno;
+    return done;
+}
+
+bool tn_os_discard(void *start, size_t size)
+{
+    TN_ASSERT(is_whole_pages(start, size));
+    return advise(TN_CALL_DISCARD, start, size, MADV_DONTNEED);
+}
+
+bool tn_os_may_be_mapped(const void *address)
+{
+    if (tn_fault_strikes(TN_CALL_PROBE))
+        return true;
+    int saved_errno = errno;
+    unsigned char resident;
+    bool absent = mincore(tn_align_down(address, (size_t)getpagesize()), 1, &resident) != 0 &&
+                  errno == ENOMEM;
+    errno = saved_errno;
+    return !absent;
+}
+
+void tn_os_prefault(void *start, size_t size)
+{
+    char *first = tn_align_down(start, tn_os_page_size());
+    advise(TN_CALL_ADVISE, first, size + (size_t)((char *)start - first), MADV_POPULATE_WRITE);
+}
+
+void tn_os_allow_huge(void *start, size_t size, bool allowed)
+{
+    advise(TN_CALL_ADVISE, start, size, allowed ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+}

@@ -1,0 +1,53 @@
+#include "pool/client.h"
+
+#include "base/check.h"
+#include "os/thread.h"
+#include "pool/metadata.h"
+#include "pool/pool.h"
+
+#include <pthread.h>
+
+static const tn_client *const nobody[] = {NULL};
+static const tn_client *const *_Atomic registered = nobody;
+
+void tn_clients_trim(void)
+{
+    for (const tn_client *const *client = registered; *client; client++)
+        if ((*client)->trim)
+            (*client)->trim();
+}
+
+static void exit_thread(void)
+{
+    for (const tn_client *const *client = registered; *client; client++)
+        if ((*client)->thread_exit)
+            (*client)->thread_exit();
+}
+
+static void hold_all(bool held)
+{
+    for (const tn_client *const *client = registered; *client; client++)
+        if ((*client)->hold)
+            (*client)->hold(held);
+    tn_metadata_hold(held);
+    tn_lock_set(&tn_system_pool.lock, held);
+}
+
+static void before_fork(void)
+{
+    hold_all(true);
+}
+
+/* What other threads had in hand is lost to the child, but is never half on a list. */
+static void after_fork(void)
+{
+    hold_all(false);
+}
+
+void tn_clients_start(const tn_client *const *clients)
+{
+    registered = clients;
+    tn_os_on_thread_exit(exit_thread);
+    if (pthread_atfork(before_fork, after_fork, after_fork) != 0)
+        tn_fatal("out of memory: cannot install the fork handlers");
+}

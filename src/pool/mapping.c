@@ -1,0 +1,117 @@
+#include "pool/mapping.h"
+
+#include "os/memory.h"
+
+_Static_assert(sizeof(tn_mapping) <= TN_ENTRY_BYTES, "a mapping is described in its entry");
+
+static tn_mapping *describe(char *start, size_t size, uintptr_t tag)
+{
+    tn_mapping *mapping = (tn_mapping *)tn_entry_at(start);
+    mapping->start = start;
+    mapping->size = size;
+    tn_span_set_extent(&mapping->span, start, size + (uintptr_t)start % TN_UNIT_BYTES);
+    TN_POKE(mapping->span.tag, tag);
+    return mapping;
+}
+
+static void forget(tn_mapping *mapping)
+{
+    tn_pagemap_remove(mapping->start, mapping->size);
+    tn_entry_clear(mapping->start);
+}
+
+/* The cushion learns from mappings too, so that a program that cycles them is served by spans. */
+static void account(tn_pool *pool, size_t old_size, size_t new_size)
+{
+    tn_lock_acquire(&pool->lock);
+    pool->mapping_bytes += new_size - old_size;
+    tn_cushion_note_returned(&pool->cushion, tn_excess(old_size, new_size));
+    tn_cushion_note_fresh(&pool->cushion, tn_excess(new_size, old_size), tn_pool_used(pool));
+    tn_lock_release(&pool->lock);
+}
+
+static char *map(size_t size, size_t alignment)
+{
+    char *start = tn_os_map(size, alignment);
+    if (!start || tn_pagemap_add(start, size))
+        return start;
+    tn_os_unmap(start, size);
+    return NULL;
+}
+
+tn_mapping *tn_mapping_create(tn_pool *pool, tn_budget *budget, size_t size, size_t alignment)
+{
+    if (tn_max(size, alignment) > TN_SPAN_MAX_BYTES)
+        return NULL;
+    size = tn_round_up(size, tn_os_page_size());
+    if (!tn_pool_charge(budget, size))
+        return NULL;
+    char *start = map(size, alignment);
+    if (!start) {
+        tn_pool_make_room(pool);
+        start = map(size, alignment);
+    }
+    if (!start) {
+        tn_budget_refund(budget, size);
+        return NULL;
+    }
+    tn_budget_note_peak(budget);
+    account(pool, 0, size);
+    return describe(start, size, tn_tag(NULL, TN_SPAN_BUSY));
+}
+
+static tn_mapping *remap(tn_mapping *mapping, size_t new_size)
+{
+    tn_leaf *leaf = tn_pagemap_take_leaf();
+    if (!leaf)
+        return NULL;
+    char *start = mapping->start;
+    size_t size = mapping->size;
+    uintptr_t tag = tn_span_tag(&mapping->span);
+    forget(mapping);
+    char *moved = tn_os_remap(start, size, new_size);
+    if (moved) {
+        start = moved;
+        size = new_size;
+    }
+    tn_pagemap_offer_leaf(start, leaf);
+    tn_pagemap_add(start, size); /* should it fail, only the naming of interior pointers suffers */
+    mapping = describe(start, size, tag);
+    return moved ? mapping : NULL;
+}
+
+tn_mapping *tn_mapping_resize(tn_pool *pool, tn_budget *budget, tn_mapping *mapping, size_t size)
+{
+    if (size > TN_SPAN_MAX_BYTES)
+        return NULL;
+    size = tn_round_up(size, tn_os_page_size());
+    size_t old_size = mapping->size, growth = tn_excess(size, old_size);
+    if (size == old_size)
+        return mapping;
+    if (!tn_pool_charge(budget, growth))
+        return NULL;
+    tn_mapping *resized = remap(mapping, size);
+    if (!resized && growth) {
+        tn_pool_make_room(pool);
+        resized = remap(mapping, size);
+    }
+    if (!resized) {
+        tn_budget_refund(budget, growth);
+        return NULL;
+    }
+    tn_budget_refund(budget, tn_excess(old_size, size));
+    tn_budget_note_peak(budget);
+    account(pool, old_size, size);
+    return resized;
+}
+
+void tn_mapping_destroy(tn_pool *pool, tn_budget *budget, tn_mapping *mapping)
+{
+    char *start = mapping->start;
+    size_t size = mapping->size;
+    forget(mapping);
+    account(pool, size, 0);
+    tn_budget_refund(budget, size);
+    if (!tn_os_unmap(start, size))
+        tn_os_discard(start, size); /* the address space is lost, but not the memory */
+}

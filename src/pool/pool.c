@@ -1,0 +1,214 @@
+/* Handing out spans. See pool.h for the whole story. */
+#include "pool/pool.h"
+
+#include "base/check.h"
+#include "base/options.h"
+#include "os/memory.h"
+#include "pool/client.h"
+
+#define REGION_MIN_BYTES (4 * TN_MIB)
+#define REGION_MAX_BYTES (256 * TN_MIB)
+#define PREFAULT_BYTES (64 * TN_KIB)
+
+/* Memory is faulted in ahead of use only in steps this many times smaller than what is in use
+ * already, which bounds what the guess can waste. */
+#define PREFAULT_RATIO 8
+
+tn_pool tn_system_pool = {.dirty.kind = TN_SPAN_DIRTY, .clean.kind = TN_SPAN_CLEAN};
+
+static bool add_region(tn_pool *pool, size_t size, size_t alignment)
+{
+    char *start = tn_os_map(size, alignment);
+    if (!start)
+        return false;
+    if (!tn_pagemap_add(start, size)) {
+        tn_os_unmap(start, size);
+        return false;
+    }
+    tn_os_allow_huge(start, size, false);
+    pool->reserved_bytes += size;
+    tn_free_set_add(&pool->clean, start, size);
+    return true;
+}
+
+/* Adds a region with room for the request, as generous as the system allows. */
+static bool grow(tn_pool *pool, size_t size, size_t alignment)
+{
+    size_t ample = tn_clamp(pool->reserved_bytes / 2, REGION_MIN_BYTES, REGION_MAX_BYTES);
+    for (ample = tn_max(ample, size);; ample /= 2) {
+        if (add_region(pool, tn_round_up(ample, TN_HUGE_PAGE_BYTES),
+                       tn_max(alignment, TN_HUGE_PAGE_BYTES)))
+            return true;
+        if (ample / 2 < tn_max(size, TN_HUGE_PAGE_BYTES))
+            return add_region(pool, tn_round_up(size, tn_os_page_size()), alignment);
+    }
+}
+
+static tn_span *cut_fit(tn_free_set *set, size_t size, size_t alignment)
+{
+    tn_span *span = tn_free_set_fit(set, size, alignment);
+    if (!span)
+        return NULL;
+    return tn_free_set_cut(set, span, tn_align_up(tn_span_start(span), alignment), size);
+}
+
+static tn_span *cut_clean(tn_pool *pool, size_t size, size_t alignment)
+{
+    tn_span *span = cut_fit(&pool->clean, size, alignment);
+    if (!span && grow(pool, size, alignment))
+        span = cut_fit(&pool->clean, size, alignment);
+    if (span)
+        tn_cushion_note_fresh(&pool->cushion, size, tn_pool_used(pool));
+    return span;
+}
+
+/* How much to fault in at one stroke, starting with the span; 0 to leave it to single faults. */
+static size_t prefault_size(const tn_pool *pool, const tn_request *request)
+{
+    if (request->use != TN_USE_DENSE)
+        return 0;
+    size_t affordable = tn_pool_used(pool) / PREFAULT_RATIO;
+    if (request->size <= TN_HUGE_PAGE_BYTES && affordable >= TN_HUGE_PAGE_BYTES &&
+        tn_option_get(TN_OPTION_HUGE_PAGES))
+        return TN_HUGE_PAGE_BYTES;
+    size_t size = tn_max(request->size, PREFAULT_BYTES);
+    return size <= affordable ? size : 0;
+}
+
+/* Huge pages are allowed only for the moment of the fault. Left on, one touched byte would cost
+ * a huge page after each return to the system, and khugepaged would refill the holes. */
+static void prefault(char *start, size_t size, bool huge)
+{
+    if (huge)
+        tn_os_allow_huge(start, size, true);
+    tn_os_prefault(start, size);
+    if (huge) {
+        *(volatile char *)start = 0; /* for kernels that cannot prefault */
+        tn_os_allow_huge(start, size, false);
+    }
+}
+
+/* Called with the lock, which it lets go of while the kernel works. */
+static tn_span *take_prefaulted(tn_pool *pool, const tn_request *request)
+{
+    size_t size = prefault_size(pool, request);
+    if (!size)
+        return NULL;
+    bool huge = size == TN_HUGE_PAGE_BYTES && tn_option_get(TN_OPTION_HUGE_PAGES);
+    tn_span *span = cut_clean(pool, size, tn_max(request->alignment, huge ? size : 0));
+    if (!span)
+        return NULL;
+    char *start = tn_span_start(span);
+    tn_lock_release(&pool->lock);
+    prefault(start, size, huge);
+    tn_lock_acquire(&pool->lock);
+    tn_span_set_extent(span, start, request->size);
+    if (size > request->size)
+        tn_free_set_add(&pool->dirty, start + request->size, size - request->size);
+    return span;
+}
+
+static tn_span *take(tn_pool *pool, const tn_request *request)
+{
+    tn_lock_acquire(&pool->lock);
+    tn_span *span = cut_fit(&pool->dirty, request->size, request->alignment);
+    if (request->zeroed)
+        *request->zeroed = !span;
+    if (!span && request->use != TN_USE_RECYCLED) {
+        span = take_prefaulted(pool, request);
+        if (!span)
+            span = cut_clean(pool, request->size, request->alignment);
+    }
+    tn_lock_release(&pool->lock);
+    return span;
+}
+
+bool tn_pool_charge(tn_budget *budget, size_t bytes)
+{
+    if (tn_budget_charge(budget, bytes))
+        return true;
+    tn_clients_trim();
+    return tn_budget_charge(budget, bytes);
+}
+
+tn_span *tn_pool_take(tn_pool *pool, tn_request request)
+{
+    TN_ASSERT(request.size && request.size % TN_UNIT_BYTES == 0);
+    request.alignment = tn_max(request.alignment, TN_UNIT_BYTES);
+    if (tn_max(request.size, request.alignment) > TN_SPAN_MAX_BYTES ||
+        !tn_pool_charge(request.budget, request.size))
+        return NULL;
+    tn_span *span = take(pool, &request);
+    if (!span && request.use != TN_USE_RECYCLED) {
+        tn_pool_make_room(pool);
+        span = take(pool, &request);
+    }
+    if (span)
+        tn_budget_note_peak(request.budget);
+    else
+        tn_budget_refund(request.budget, request.size);
+    return span;
+}
+
+/* Returns the free span that starts at `address`, and its set; or NULL. */
+static tn_span *free_span_at(tn_pool *pool, const char *address, tn_free_set **set)
+{
+    tn_span *span = tn_free_set_starting_at(*set = &pool->dirty, address);
+    return span ? span : tn_free_set_starting_at(*set = &pool->clean, address);
+}
+
+/* Takes the range out of the free sets, if all of it is in them. */
+static bool absorb(tn_pool *pool, char *start, const char *end)
+{
+    tn_free_set *set;
+    for (const char *at = start; at < end;) {
+        tn_span *next = free_span_at(pool, at, &set);
+        if (!next)
+            return false;
+        at = tn_span_end(next);
+    }
+    while (start < end) {
+        tn_span *next = free_span_at(pool, start, &set);
+        size_t size = tn_min(tn_span_size(next), (size_t)(end - start));
+        tn_free_set_cut(set, next, start, size);
+        tn_entry_clear(start);
+        if (set == &pool->clean)
+            tn_cushion_note_fresh(&pool->cushion, size, tn_pool_used(pool));
+        start += size;
+    }
+    return true;
+}
+
+bool tn_pool_resize(tn_pool *pool, tn_budget *budget, tn_span *span, size_t new_size)
+{
+    char *start = tn_span_start(span);
+    size_t size = tn_span_size(span);
+    if (new_size < size) {
+        tn_span *rest = tn_entry_at(start + new_size);
+        tn_span_set_extent(span, start, new_size);
+        tn_span_set_extent(rest, start + new_size, size - new_size);
+        tn_pool_give(pool, budget, rest);
+    } else if (new_size > size) {
+        if (!tn_budget_charge(budget, new_size - size))
+            return false;
+        tn_lock_acquire(&pool->lock);
+        bool grown = absorb(pool, start + size, start + new_size);
+        tn_lock_release(&pool->lock);
+        if (!grown) {
+            tn_budget_refund(budget, new_size - size);
+            return false;
+        }
+        tn_span_set_extent(span, start, new_size);
+        tn_budget_note_peak(budget);
+    }
+    return true;
+}
+
+void tn_pool_check(tn_pool *pool)
+{
+    tn_lock_acquire(&pool->lock);
+    tn_free_set_check(&pool->dirty);
+    tn_free_set_check(&pool->clean);
+    TN_CHECK(pool->dirty.bytes + pool->clean.bytes <= pool->reserved_bytes);
+    tn_lock_release(&pool->lock);
+}

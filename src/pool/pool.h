@@ -1,0 +1,77 @@
+/* The pool: all of Tenure's address space, handed out as spans.
+ *
+ * It maps regions that grow with it, and keeps no record of them: a free range is in one of two
+ * sets, dirty or clean, and adjacent regions merge like any neighbours. A request is served from
+ * dirty memory if it can be, which is how one heap's freed pages reach the others; then from
+ * clean memory; then from a new region. Dirty memory beyond the cushion goes back to the system
+ * as it is freed (release.c).
+ *
+ * Locks, outermost first: the heaps' own, metadata, the pool. A call that obtains memory may drop
+ * the heaps' caches, so its caller holds none of them. No call here changes errno.
+ */
+#ifndef TN_POOL_POOL_H
+#define TN_POOL_POOL_H
+
+#include "os/lock.h"
+#include "pool/budget.h"
+#include "pool/cushion.h"
+#include "pool/free_set.h"
+#include "pool/pagemap.h"
+
+typedef struct tn_pool {
+    tn_lock lock;
+    size_t reserved_bytes; /* in regions: dirty.bytes + clean.bytes + what is held or busy */
+    size_t mapping_bytes;  /* in mappings of their own */
+    size_t stuck_bytes;    /* dirty memory that the system would not take back */
+    tn_cushion cushion;
+    tn_free_set dirty, clean;
+} tn_pool;
+
+/* The pool on the system's memory. */
+extern TN_HIDDEN tn_pool tn_system_pool;
+
+typedef enum tn_use {
+    TN_USE_SPARSE,  /* much of it may never be touched */
+    TN_USE_DENSE,   /* all of it will be touched soon, so it is worth faulting in at once */
+    TN_USE_RECYCLED /* only dirty memory will do */
+} tn_use;
+
+typedef struct tn_request {
+    tn_budget *budget;
+    size_t size;      /* whole units */
+    size_t alignment; /* 0 for a unit's */
+    tn_use use;
+    bool *zeroed; /* if not NULL, is told whether the span is known to be zero */
+} tn_request;
+
+/* Returns a busy span, charged to the budget, for the caller to tag; or NULL. */
+tn_span *tn_pool_take(tn_pool *pool, tn_request request);
+
+/* Takes back a span, whose holder has cleared any entries and labels that it set inside it. */
+void tn_pool_give(tn_pool *pool, tn_budget *budget, tn_span *span);
+
+/* Moves the end of a held span. Growing fails unless enough free memory follows it. */
+bool tn_pool_resize(tn_pool *pool, tn_budget *budget, tn_span *span, size_t new_size);
+
+/* Returns the size of the cushion. */
+size_t tn_pool_cushion(tn_pool *pool);
+
+/* Gives the system all dirty memory and forgets the cushion's growth. Returns the bytes given. */
+size_t tn_pool_trim(tn_pool *pool);
+
+/* Drops every cache and unmaps the free address space, after the system has refused more. */
+void tn_pool_make_room(tn_pool *pool);
+
+/* Charges `budget`, dropping the heaps' caches if that is what it takes. */
+bool tn_pool_charge(tn_budget *budget, size_t bytes);
+
+/* Ends the process unless the pool's invariants hold. */
+void tn_pool_check(tn_pool *pool);
+
+/* The caller holds the lock. */
+static inline size_t tn_pool_used(const tn_pool *pool)
+{
+    return pool->reserved_bytes - pool->dirty.bytes - pool->clean.bytes + pool->mapping_bytes;
+}
+
+#endif

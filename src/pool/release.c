@@ -1,0 +1,114 @@
+/* Taking spans back, and returning their memory to the system. */
+#include "pool/pool.h"
+
+#include "os/memory.h"
+#include "pool/client.h"
+
+/* Unmapping less than this would spend a kernel mapping on very little. */
+#define UNMAP_MIN_BYTES (256 * TN_KIB)
+
+/* Where system pages are larger than units, only part of a span may be whole pages. */
+static size_t whole_pages(const tn_span *span, char **start)
+{
+    *start = tn_align_up(tn_span_start(span), tn_os_page_size());
+    return tn_excess((uintptr_t)tn_align_down(tn_span_end(span), tn_os_page_size()),
+                     (uintptr_t)*start);
+}
+
+/* Discards dirty memory, largest spans first, until `keep_bytes` are left or the system refuses.
+ * Called with the lock, which it lets go of while the kernel works. Returns the bytes discarded. */
+static size_t discard_down_to(tn_pool *pool, size_t keep_bytes)
+{
+    size_t page_size = tn_max(tn_os_page_size(), TN_UNIT_BYTES);
+    size_t wanted = tn_excess(pool->dirty.bytes, keep_bytes), discarded = 0;
+    while (discarded < wanted && pool->dirty.bytes > keep_bytes) {
+        tn_span *span = tn_free_set_largest(&pool->dirty);
+        char *start;
+        size_t available = whole_pages(span, &start);
+        if (!available)
+            break;
+        size_t size = tn_min(available, tn_round_up(wanted - discarded, page_size));
+        start += available - size; /* spans are cut from their low end, so that stays warm */
+        tn_free_set_cut(&pool->dirty, span, start, size);
+
+        tn_lock_release(&pool->lock);
+        bool done = tn_os_discard(start, size);
+        tn_pagemap_discard_inside(start, size);
+        tn_lock_acquire(&pool->lock);
+
+        tn_free_set_add(done ? &pool->clean : &pool->dirty, start, size);
+        if (!done)
+            break;
+        discarded += size;
+    }
+    /* Locked or split pages: do not ask again at every free. */
+    pool->stuck_bytes = discarded < wanted ? tn_excess(pool->dirty.bytes, keep_bytes) : 0;
+    return discarded;
+}
+
+void tn_pool_give(tn_pool *pool, tn_budget *budget, tn_span *span)
+{
+    size_t size = tn_span_size(span);
+    tn_budget_refund(budget, size);
+    tn_lock_acquire(&pool->lock);
+    pool->stuck_bytes = tn_min(pool->stuck_bytes, pool->dirty.bytes);
+    tn_free_set_add(&pool->dirty, tn_span_start(span), size);
+    size_t cushion = tn_cushion_size(&pool->cushion, tn_pool_used(pool));
+    if (pool->dirty.bytes > cushion + pool->stuck_bytes) {
+        /* Going well below the cushion makes the system calls few and large. */
+        size_t discarded = discard_down_to(pool, cushion - TN_CUSHION_BASE_BYTES / 2);
+        tn_cushion_note_returned(&pool->cushion, discarded);
+    }
+    tn_lock_release(&pool->lock);
+}
+
+size_t tn_pool_cushion(tn_pool *pool)
+{
+    tn_lock_acquire(&pool->lock);
+    size_t cushion = tn_cushion_size(&pool->cushion, tn_pool_used(pool));
+    tn_lock_release(&pool->lock);
+    return cushion;
+}
+
+size_t tn_pool_trim(tn_pool *pool)
+{
+    tn_lock_acquire(&pool->lock);
+    size_t discarded = discard_down_to(pool, 0);
+    pool->cushion = (tn_cushion){0};
+    tn_lock_release(&pool->lock);
+    return discarded;
+}
+
+static void unmap_clean(tn_pool *pool)
+{
+    for (tn_span *span; (span = tn_free_set_largest(&pool->clean));) {
+        char *start;
+        size_t size = whole_pages(span, &start);
+        if (size < UNMAP_MIN_BYTES)
+            return;
+        tn_free_set_cut(&pool->clean, span, start, size);
+        tn_entry_clear(start);
+        tn_pagemap_remove(start, size);
+        if (!tn_os_unmap(start, size)) {
+            tn_pagemap_add(start, size); /* its leaves exist, so this cannot fail */
+            tn_free_set_add(&pool->clean, start, size);
+            return;
+        }
+        pool->reserved_bytes -= size;
+    }
+}
+
+void tn_pool_make_room(tn_pool *pool)
+{
+    tn_clients_trim();
+    tn_lock_acquire(&pool->lock);
+    discard_down_to(pool, 0);
+    unmap_clean(pool);
+    tn_lock_release(&pool->lock);
+}
+
+size_t tn_trim(void)
+{
+    tn_clients_trim();
+    return tn_pool_trim(&tn_system_pool);
+}
