@@ -1,7 +1,6 @@
 #include "support/child.h"
 
 #include <signal.h>
-#include <stdbool.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -44,34 +43,46 @@ child_result child_run(child_body *body, void *argument)
     return result;
 }
 
-static void fail_with_outcome(const child_result *result)
+static void print_outcome(const child_result *result)
 {
     bool exited = WIFEXITED(result->status);
     print_error("The child ended with %s %d, and wrote:\n", exited ? "status" : "signal",
                 exited ? WEXITSTATUS(result->status) : WTERMSIG(result->status));
     (void)fputs(result->errors, stderr); /* print_error would cut it short */
-    fail();
 }
 
 void assert_child_succeeds(child_body *body, void *argument)
 {
     child_result result = child_run(body, argument);
-    if (result.status != 0 || result.errors[0])
-        fail_with_outcome(&result);
+    if (result.status != 0 || result.errors[0]) {
+        print_outcome(&result);
+        fail();
+    }
 }
 
-void assert_aborted_with(const child_result *result, const char *text)
+bool child_aborted_with(const child_result *result, const char *text)
 {
     bool aborted = WIFSIGNALED(result->status) && WTERMSIG(result->status) == SIGABRT;
     const char *line_end = strchr(result->errors, '\n');
     if (aborted && line_end && !line_end[1] && strstr(result->errors, text))
-        return;
+        return true;
     print_error("Expected an abort after one line with \"%s\".\n", text);
-    fail_with_outcome(result);
+    print_outcome(result);
+    return false;
 }
 
 void assert_child_aborts(child_body *body, void *argument, const char *text)
 {
     child_result result = child_run(body, argument);
-    assert_aborted_with(&result, text);
+    assert_true(child_aborted_with(&result, text));
+}
+
+static void call_test(void *test)
+{
+    ((child_test *)test)->run();
+}
+
+void child_run_test(void **state)
+{
+    assert_child_succeeds(call_test, *state);
 }

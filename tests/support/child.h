@@ -2,6 +2,8 @@
 #ifndef TESTS_SUPPORT_CHILD_H
 #define TESTS_SUPPORT_CHILD_H
 
+#include <stdbool.h>
+
 typedef void child_body(void *argument);
 
 typedef struct child_result {
@@ -19,7 +21,23 @@ void assert_child_succeeds(child_body *body, void *argument);
 /* Fails the test unless the child aborts after writing exactly one line, which contains `text`. */
 void assert_child_aborts(child_body *body, void *argument, const char *text);
 
-/* The same, for a child that has already run. */
-void assert_aborted_with(const child_result *result, const char *text);
+/* The same question, of a child that has already run. When the answer is no, prints why. */
+bool child_aborted_with(const child_result *result, const char *text);
+
+/* An entry for cmocka's list that runs `void test(void)` in a child, which must succeed. Such
+ * tests all start from the same heap, and leave nothing behind. */
+#define CHILD_TEST(test)                                                           \
+    {                                                                              \
+        .name = #test, .test_func = child_run_test, .initial_state = &(child_test) \
+        {                                                                          \
+            test                                                                   \
+        }                                                                          \
+    }
+
+typedef struct child_test {
+    void (*run)(void);
+} child_test;
+
+void child_run_test(void **state);
 
 #endif
