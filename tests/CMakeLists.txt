@@ -1,0 +1,54 @@
+# AREA/NAME_test.c is one cmocka program, and the CTest test AREA.NAME. The other sources in AREA
+# are shared by its tests. An area with a CMakeLists.txt of its own does as that says instead.
+
+find_package(Threads REQUIRED)
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+add_compile_definitions(_GNU_SOURCE)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(tenure_test_support STATIC ${support_sources})
+target_include_directories(tenure_test_support PUBLIC . "${PROJECT_SOURCE_DIR}/include")
+target_include_directories(tenure_test_support SYSTEM PUBLIC "${CMOCKA_INCLUDE_DIR}")
+target_link_libraries(tenure_test_support PUBLIC "${CMOCKA_LIBRARY}" Threads::Threads m
+                      ${CMAKE_DL_LIBS})
+
+# Adds the test AREA.NAME, built from AREA/NAME_test.c as the target AREA_NAME_test and linked to
+# the further arguments.
+function(tenure_add_test area name)
+    add_executable(${area}_${name}_test "${PROJECT_SOURCE_DIR}/tests/${area}/${name}_test.c")
+    target_link_libraries(${area}_${name}_test PRIVATE tenure_test_support ${ARGN})
+    add_test(NAME ${area}.${name} COMMAND ${area}_${name}_test)
+    set_tests_properties(${area}.${name} PROPERTIES TIMEOUT 300)
+endfunction()
+
+function(tenure_add_area area)
+    file(GLOB tests CONFIGURE_DEPENDS ${area}/*_test.c)
+    file(GLOB shared_sources CONFIGURE_DEPENDS ${area}/*.c)
+    list(FILTER shared_sources EXCLUDE REGEX "_test\\.c$")
+    set(libraries tenure_internal)
+    if(tests AND shared_sources)
+        add_library(${area}_shared OBJECT ${shared_sources})
+        target_link_libraries(${area}_shared PRIVATE tenure_test_support tenure_internal)
+        list(APPEND libraries ${area}_shared)
+    endif()
+    foreach(test IN LISTS tests)
+        string(REGEX REPLACE ".*/(.*)_test\\.c$" "\\1" name "${test}")
+        tenure_add_test(${area} ${name} ${libraries})
+    endforeach()
+endfunction()
+
+file(GLOB areas CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*_test.c */CMakeLists.txt)
+list(TRANSFORM areas REPLACE "/.*" "")
+list(REMOVE_DUPLICATES areas)
+foreach(area IN LISTS areas)
+    if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${area}/CMakeLists.txt")
+        add_subdirectory(${area})
+    else()
+        tenure_add_area(${area})
+    endif()
+endforeach()
+
+# What the optimizer does to references is this test's subject, whatever the build type.
+set_source_files_properties(gc/optimizer_test.c PROPERTIES COMPILE_OPTIONS -O2)
