@@ -1,0 +1,55 @@
+# The workloads that run.py measures. They land in BUILD/bench, and packages.txt lists their needs.
+if(TENURE_SANITIZE)
+    message(FATAL_ERROR "TENURE_BENCH needs a build without TENURE_SANITIZE")
+endif()
+
+enable_language(CXX)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(APR REQUIRED IMPORTED_TARGET apr-1)
+pkg_check_modules(BOEHM REQUIRED IMPORTED_TARGET bdw-gc)
+
+function(bench_program name source)
+    add_executable(bench_${name} ${source})
+    set_target_properties(bench_${name} PROPERTIES
+        OUTPUT_NAME ${name}
+        RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    target_include_directories(bench_${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+    target_compile_definitions(bench_${name} PRIVATE _GNU_SOURCE)
+    # The compiler may not remove or merge calls to the allocator.
+    target_compile_options(bench_${name} PRIVATE
+        -fno-builtin-malloc -fno-builtin-calloc -fno-builtin-realloc -fno-builtin-free)
+    target_link_libraries(bench_${name} PRIVATE Threads::Threads ${ARGN})
+endfunction()
+
+bench_program(launch tools/launch.c)
+bench_program(probe tools/probe.c ${CMAKE_DL_LIBS})
+
+foreach(name pair mixed server producer large realloc)
+    bench_program(${name} patterns/${name}.c)
+endforeach()
+foreach(name release idle)
+    bench_program(${name} footprint/${name}.c)
+endforeach()
+
+# A zone loop takes a few cycles, so where it lands must not be left to chance.
+add_library(bench_aligned INTERFACE)
+target_compile_options(bench_aligned INTERFACE
+    -falign-functions=64 -falign-loops=64 ${TENURE_ALIGN_BRANCHES})
+bench_program(zone-tenure zone/tenure.c bench_aligned tenure::static)
+bench_program(zone-bump zone/bump.c bench_aligned)
+bench_program(zone-apr zone/apr.c bench_aligned PkgConfig::APR)
+bench_program(zone-obstack zone/obstack.c bench_aligned)
+bench_program(zone-pmr zone/pmr.cpp bench_aligned)
+
+function(bench_collector manager)
+    foreach(name trees splay cache frag)
+        bench_program(${name}-${manager} gc/${name}.c ${ARGN})
+        target_compile_definitions(bench_${name}-${manager} PRIVATE
+            MEMORY_HEADER="gc/memory_${manager}.h")
+    endforeach()
+endfunction()
+
+bench_collector(tenure tenure::static)
+bench_collector(boehm PkgConfig::BOEHM)
+bench_collector(glibc)
