@@ -37,5 +37,6 @@ static inline void release(void *object)
 
 static inline void memory_shrink(void)
 {
+    GC_gcollect(); /* only what was free before a collection is unmapped by it */
     GC_gcollect_and_unmap();
 }

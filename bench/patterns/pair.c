@@ -7,6 +7,8 @@
 
 int main(int argc, char **argv)
 {
+    /* Without it each free empties a page, and some allocators never take their fast path. */
+    void *neighbour = must(malloc(32));
     uint64_t checksum = 0;
     for (uint64_t left = argc > 1 ? parse_count(argv[1]) : 30000000; left; left--) {
         uint64_t *block = malloc(32);
@@ -15,6 +17,7 @@ int main(int argc, char **argv)
         checksum += *block;
         free(block);
     }
+    free(neighbour);
     print_checksum(checksum);
     return 0;
 }
