@@ -1,0 +1,140 @@
+/* Blocks: the aligned spans that hold a collected heap's objects, each with its side tables.
+ *
+ * The tables sit at the block's start, so they are found by masking an address and go back to the
+ * pool with it. What the barrier and the young collection ask most, whether a block is young, is
+ * kept apart in the page map's dense labels.
+ */
+#ifndef TN_GC_BLOCK_H
+#define TN_GC_BLOCK_H
+
+#include "gc/object.h"
+#include "pool/pagemap.h"
+
+#define GC_BLOCK_BYTES ((size_t)1 << TN_LABEL_SHIFT)
+#define GC_BLOCK_WORDS (GC_BLOCK_BYTES / GC_WORD)
+#define GC_BITMAP_LENGTH (GC_BLOCK_WORDS / 64)
+#define GC_BRICK_BYTES TN_KIB
+#define GC_BRICK_COUNT (GC_BLOCK_BYTES / GC_BRICK_BYTES)
+
+typedef enum gc_label {
+    GC_LABEL_NONE,    /* a free block, or no block: NULL's label */
+    GC_LABEL_OLD,     /* every object in it is old */
+    GC_LABEL_YOUNG,   /* young objects, and any that grew old while pinned */
+    GC_LABEL_SURVIVOR /* is being filled with generation 1 by the collection under way */
+} gc_label;
+
+/* A large object's span starts with the same struct, cut short after the first word of `marks`. */
+typedef struct gc_block {
+    tn_link link;
+    bool is_large;
+    bool is_unswept; /* `starts` still names dead objects, and `marks` says which are not */
+    bool has_grey;   /* holds an object to be scanned that the work list had no room for */
+    bool has_kept;   /* a young block with a bit in `starts` */
+
+    /* A bit for each word. Marking sets one for every word of a live object, so that sweeping and
+     * compacting need not read objects to find their ends. All clear once swept. */
+    _Alignas(64) uint64_t marks[GC_BITMAP_LENGTH];
+
+    /* A bit at the header of each old object, and of each young one that was kept in place. */
+    uint64_t starts[GC_BITMAP_LENGTH];
+
+    /* Objects and fillers tile a young block. Each brick gives the word of a header at or before
+     * its own first byte, from which to walk to any address in it. */
+    uint16_t bricks[GC_BRICK_COUNT];
+} gc_block;
+
+#define GC_BLOCK_FIRST_WORD (sizeof(gc_block) / GC_WORD)
+#define GC_BLOCK_CAPACITY (GC_BLOCK_BYTES - sizeof(gc_block))
+
+/* The body may remove `block` from the list, and no other. */
+#define GC_EACH_BLOCK(block, list)                                   \
+    for (gc_block *block = (gc_block *)(list)->first, *block##_next; \
+         block && (block##_next = (gc_block *)block->link.next, true); block = block##_next)
+
+TN_INLINE gc_block *gc_block_of(const void *address)
+{
+    return (gc_block *)(void *)tn_align_down(address, GC_BLOCK_BYTES);
+}
+
+TN_INLINE gc_label gc_label_of(const void *address)
+{
+    return (gc_label)TN_PEEK(*tn_label_at(address));
+}
+
+static inline void gc_block_set_label(gc_block *block, gc_label label)
+{
+    TN_POKE(*tn_label_at(block), (uint8_t)label);
+}
+
+/* Between collections. `object` may be NULL. */
+TN_INLINE bool gc_is_young(const gc_object *object)
+{
+    return gc_label_of(object) == GC_LABEL_YOUNG && !(gc_header(object) & GC_OLD);
+}
+
+/* An address as a word of its block, and back. */
+TN_INLINE size_t gc_word_in_block(const void *address)
+{
+    return (uintptr_t)address % GC_BLOCK_BYTES / GC_WORD;
+}
+
+TN_INLINE char *gc_block_address(const gc_block *block, size_t word)
+{
+    return (char *)(uintptr_t)block + word * GC_WORD;
+}
+
+TN_INLINE gc_object *gc_block_object(const gc_block *block, size_t word)
+{
+    return gc_object_at(gc_block_address(block, word));
+}
+
+/* The next bit of a block's bitmap from `word` on that is set; or GC_BLOCK_WORDS. */
+static inline size_t gc_bitmap_next(const uint64_t *bitmap, size_t word)
+{
+    return tn_bitmap_find(bitmap, GC_BLOCK_WORDS, word, true);
+}
+
+TN_INLINE void gc_note_start(const char *base)
+{
+    tn_bitmap_set(gc_block_of(base)->starts, gc_word_in_block(base));
+}
+
+/* Marks the `count` words at `base`. */
+TN_INLINE void gc_mark_words(const char *base, size_t count)
+{
+    size_t word = gc_word_in_block(base), shift = word % 64;
+    uint64_t *marks = &gc_block_of(base)->marks[word / 64];
+    while (TN_UNLIKELY(shift + count > 64)) {
+        *marks++ |= UINT64_MAX << shift;
+        count -= 64 - shift;
+        shift = 0;
+    }
+    *marks |= UINT64_MAX >> (64 - count) << shift;
+}
+
+TN_INLINE bool gc_is_marked(const gc_object *object)
+{
+    return tn_bitmap_test(gc_block_of(object)->marks, gc_word_in_block(gc_base_of(object)));
+}
+
+/* Returns a block with clear bitmaps, on no list; or NULL at the limit. */
+gc_block *gc_block_take(tn_gc *gc, gc_label label);
+
+/* Puts a block that is on no list, and whose bitmaps are clear, with the heap's free ones. */
+void gc_block_give(tn_gc *gc, gc_block *block);
+
+/* Gives the pool the heap's free blocks, but for `keep_bytes` of them. */
+void gc_blocks_release(tn_gc *gc, size_t keep_bytes);
+
+/* Returns an aligned span of the pool that conservative lookups will find; or NULL at the limit. */
+gc_block *gc_span_take(tn_gc *gc, size_t size, bool *zeroed);
+void gc_span_give(tn_gc *gc, gc_block *block);
+
+/* How many bytes of blocks the heap could still take, its free ones included. */
+size_t gc_blocks_room(const tn_gc *gc);
+
+/* Returns the object of `gc` whose header or payload holds `address`, any word at all; or NULL.
+ * Allocation contexts are closed, and no object is forwarded. */
+gc_object *gc_find_object(tn_gc *gc, uintptr_t address);
+
+#endif

@@ -1,0 +1,119 @@
+/* Objects, their headers and their slots. <tenure/gc.h> gives the header's layout. */
+#ifndef TN_GC_OBJECT_H
+#define TN_GC_OBJECT_H
+
+#include "base/attributes.h"
+#include "base/bits.h"
+
+#include <tenure/gc.h>
+
+#define GC_WORD sizeof(tn_impl_word)
+#define GC_LARGE_BYTES 85000
+#define GC_OBJECT_MAX_BYTES (((size_t)UINT32_MAX - 1) * GC_WORD)
+#define GC_ADDRESS_MASK UINT64_C(0x0000fffffffffff8)
+#define GC_POISON 0xdb
+
+/* An old object is watched, or else it is remembered whole. A young one is neither. Bits 8 and 9
+ * are unused. */
+enum {
+    GC_FORWARDED = 1 << 0, /* the header is instead the copy's address, this bit and GC_OLD */
+    GC_WATCHED = TN_IMPL_WATCHED,
+    GC_OLD = 1 << 2,        /* in generation 2, whatever kind of block it lies in */
+    GC_REMEMBERED = 1 << 3, /* on a remembered set's list of objects */
+    GC_AGED = 1 << 4,       /* has survived a collection */
+    GC_KEPT = 1 << 5,       /* stays where it is in the collection under way */
+    GC_LARGE = 1 << 6,      /* has a span to itself */
+    GC_TRACED = 1 << 7      /* its type has slots */
+};
+
+/* Points at the payload, just past the header. */
+typedef struct gc_object gc_object;
+
+typedef struct gc_slot {
+    tn_impl_word *at;
+    bool is_value;
+} gc_slot;
+
+typedef struct gc_tags {
+    uint64_t mask, reference;
+} gc_tags;
+
+TN_INLINE tn_impl_word *gc_words_of(const gc_object *object)
+{
+    return (tn_impl_word *)(uintptr_t)object;
+}
+
+/* Where the object's memory begins: at its header. */
+TN_INLINE char *gc_base_of(const gc_object *object)
+{
+    return (char *)(gc_words_of(object) - 1);
+}
+
+TN_INLINE gc_object *gc_object_at(const char *base)
+{
+    return (gc_object *)((uintptr_t)base + GC_WORD);
+}
+
+TN_INLINE uint64_t gc_header(const gc_object *object)
+{
+    return tn_impl_header(object);
+}
+
+TN_INLINE void gc_set_header(gc_object *object, uint64_t header)
+{
+    TN_POKE(gc_words_of(object)[-1], header);
+}
+
+/* These two include the header. */
+TN_INLINE size_t gc_word_count(uint64_t header)
+{
+    return header >> TN_IMPL_WORDS_SHIFT;
+}
+
+TN_INLINE size_t gc_footprint(uint64_t header)
+{
+    return gc_word_count(header) * GC_WORD;
+}
+
+TN_INLINE unsigned gc_type_id(uint64_t header)
+{
+    return (uint16_t)(header >> TN_IMPL_ID_SHIFT);
+}
+
+TN_INLINE tn_tail gc_tail(uint64_t header)
+{
+    return (tn_tail)(header >> TN_IMPL_TAIL_SHIFT & 3);
+}
+
+/* A filler is a header of type 0 that stands for unused space, so that a block can be walked. */
+TN_INLINE void gc_write_filler(char *base, size_t size)
+{
+    gc_set_header(gc_object_at(base), size / GC_WORD << TN_IMPL_WORDS_SHIFT);
+}
+
+TN_INLINE bool gc_is_filler(uint64_t header)
+{
+    return !gc_type_id(header);
+}
+
+/* Returns what `word` refers to; NULL for an immediate. */
+TN_INLINE gc_object *gc_decode(gc_tags tags, uint64_t word, bool is_value)
+{
+    if (!is_value)
+        return (gc_object *)word;
+    return (word & tags.mask) == tags.reference ? (gc_object *)(word & GC_ADDRESS_MASK) : NULL;
+}
+
+TN_INLINE gc_object *gc_slot_target(gc_tags tags, gc_slot slot)
+{
+    return gc_decode(tags, TN_PEEK(*slot.at), slot.is_value);
+}
+
+/* Points the slot at its target's new place, and keeps its tag. */
+TN_INLINE void gc_slot_redirect(gc_slot slot, const gc_object *target)
+{
+    uint64_t tag = slot.is_value ? TN_PEEK(*slot.at) & ~GC_ADDRESS_MASK : 0;
+    TN_POKE(*slot.at, tag | (uintptr_t)target);
+}
+
+#endif

@@ -1,0 +1,259 @@
+/* The verifier. It checks the blocks and their tables first, so that it can then trust lookups to
+ * check the slots. It reports the first fault and moves nothing. */
+#include "base/check.h"
+#include "gc/collect.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+typedef struct verifier {
+    tn_gc *gc;
+    gc_object *holder; /* of the slots being checked; NULL for roots */
+    size_t remembered_count;
+    bool is_incomplete; /* a remembered set has overflowed, so nothing need be in one */
+    bool has_failed;
+} verifier;
+
+static TN_PRINTF(2) void fail(verifier *v, const char *format, ...)
+{
+    if (v->has_failed)
+        return;
+    v->has_failed = true;
+    va_list arguments;
+    va_start(arguments, format);
+    tn_write_line(STDERR_FILENO, "tenure: ", format, arguments);
+    va_end(arguments);
+}
+
+static const char *type_name(const verifier *v, const gc_object *object)
+{
+    return gc_types_find(&v->gc->types, gc_header(object))->name;
+}
+
+static bool has_sound_flags(uint64_t header, const gc_block *block)
+{
+    bool is_watched = header & GC_WATCHED, is_remembered = header & GC_REMEMBERED;
+    if (header & (GC_FORWARDED | GC_KEPT) || ((header & GC_LARGE) != 0) != block->is_large)
+        return false;
+    if (!(header & GC_OLD))
+        return gc_label_of(block) == GC_LABEL_YOUNG && !is_watched && !is_remembered;
+    return block->is_large ? is_watched : is_watched != is_remembered;
+}
+
+/* `room` is how far the object may reach. */
+static void check_header(verifier *v, const gc_block *block, const gc_object *object, size_t room)
+{
+    uint64_t header = gc_header(object);
+    const gc_type *type = gc_types_find(&v->gc->types, header);
+    if (!type || gc_word_count(header) < 2 || gc_footprint(header) > room ||
+        gc_tail(header) != gc_tail(type->header) || (header ^ type->header) & GC_TRACED ||
+        tn_impl_size(header) < tn_impl_size(type->header) ||
+        (gc_tail(header) == TN_TAIL_NONE && tn_impl_size(header) != tn_impl_size(type->header)) ||
+        !has_sound_flags(header, block))
+        fail(v, "damaged object header at %p (%#zx): the object before it may have overflowed",
+             (const void *)object, (size_t)header);
+    v->remembered_count += (header & GC_REMEMBERED) != 0;
+}
+
+static void check_young_block(verifier *v, gc_block *block)
+{
+    uint64_t headers[GC_BITMAP_LENGTH] = {0};
+    for (size_t word = GC_BLOCK_FIRST_WORD; word < GC_BLOCK_WORDS && !v->has_failed;) {
+        gc_object *object = gc_block_object(block, word);
+        uint64_t header = gc_header(object);
+        size_t room = (GC_BLOCK_WORDS - word) * GC_WORD;
+        bool is_sound_filler = !(uint32_t)header && header && gc_footprint(header) <= room;
+        if (!is_sound_filler)
+            check_header(v, block, object, room);
+        if (header & GC_OLD && !(tn_bitmap_test(block->starts, word) && block->has_kept))
+            fail(v, "the old object at %p is missing from its block's starts", (void *)object);
+        tn_bitmap_set(headers, word);
+        word += gc_word_count(header);
+    }
+    for (size_t i = 0; i < GC_BITMAP_LENGTH; i++)
+        if (block->starts[i] & ~headers[i] || block->marks[i])
+            fail(v, "stray bits in the bitmaps of young block %p", (void *)block);
+    for (size_t brick = 0; brick < GC_BRICK_COUNT; brick++) {
+        size_t word = block->bricks[brick];
+        if (word > tn_max(brick * GC_BRICK_BYTES / GC_WORD, GC_BLOCK_FIRST_WORD) ||
+            !tn_bitmap_test(headers, word))
+            fail(v, "brick %zu of block %p does not lead to a header", brick, (void *)block);
+    }
+}
+
+/* The next object in an old block that the last marking did not find dead. */
+static size_t next_old(const gc_block *block, size_t word)
+{
+    while ((word = gc_bitmap_next(block->starts, word)) < GC_BLOCK_WORDS && block->is_unswept &&
+           !tn_bitmap_test(block->marks, word))
+        word++;
+    return word;
+}
+
+static void check_old_block(verifier *v, gc_block *block)
+{
+    if (next_old(block, 0) < GC_BLOCK_FIRST_WORD ||
+        (!block->is_unswept && gc_bitmap_next(block->marks, 0) < GC_BLOCK_WORDS))
+        fail(v, "stray bits in the bitmaps of old block %p", (void *)block);
+    for (size_t word = next_old(block, 0), next; word < GC_BLOCK_WORDS && !v->has_failed;
+         word = next) {
+        next = next_old(block, word + 1);
+        check_header(v, block, gc_block_object(block, word), (next - word) * GC_WORD);
+    }
+}
+
+static void check_large(verifier *v, gc_block *block)
+{
+    gc_object *object = gc_large_object(block);
+    check_header(v, block, object, tn_span_size(tn_entry_at(block)));
+    if (v->has_failed)
+        return;
+    gc_cards table = gc_cards_of(object);
+    for (size_t card = 0; card < table.deck_count * GC_DECK_CARDS; card++)
+        if (table.cards[card] &&
+            !(table.cards[card] == 1 && table.decks[card / GC_DECK_CARDS] == 1 &&
+              gc_header(object) & GC_REMEMBERED))
+            fail(v, "card %zu of the %s at %p is dirty, and no collection would find it", card,
+                 type_name(v, object), (void *)object);
+}
+
+static void check_block(verifier *v, gc_block *block)
+{
+    if (block->is_large)
+        check_large(v, block);
+    else if (gc_label_of(block) == GC_LABEL_YOUNG)
+        check_young_block(v, block);
+    else
+        check_old_block(v, block);
+}
+
+static int compare_entries(const void *a, const void *b)
+{
+    uintptr_t left = *(const uintptr_t *)a, right = *(const uintptr_t *)b;
+    return (left > right) - (left < right);
+}
+
+/* Sorts the slots, for has_slot. Returns how many objects the set lists. */
+static size_t check_remembered(verifier *v, gc_remembered *set)
+{
+    if (set->slots.count)
+        qsort(set->slots.entries, set->slots.count, sizeof(uintptr_t), compare_entries);
+    for (size_t i = 0; i < set->objects.count && !v->has_failed; i++) {
+        gc_object *object = (gc_object *)set->objects.entries[i];
+        if (gc_find_object(v->gc, (uintptr_t)object) != object ||
+            !(gc_header(object) & GC_REMEMBERED))
+            fail(v, "%p is remembered, and is not an old object's start", (void *)object);
+    }
+    return set->objects.count;
+}
+
+static bool has_slot(const gc_remembered *set, gc_slot slot)
+{
+    uintptr_t entry = gc_slot_entry(slot);
+    return set->slots.count &&
+           bsearch(&entry, set->slots.entries, set->slots.count, sizeof entry, compare_entries);
+}
+
+static bool is_remembered(const verifier *v, gc_slot slot)
+{
+    uint64_t header = gc_header(v->holder);
+    if (v->is_incomplete ||
+        (header & GC_REMEMBERED &&
+         (!(header & GC_LARGE) || gc_cards_of(v->holder).cards[gc_card_of(v->holder, slot.at)])))
+        return true;
+    TN_LIST_EACH (link, &v->gc->mutators)
+        if (has_slot(&gc_mutator_of_link(link)->remembered, slot))
+            return true;
+    return has_slot(&v->gc->remembered, slot);
+}
+
+static void check_slot(void *context, gc_slot slot)
+{
+    verifier *v = context;
+    gc_object *target = gc_slot_target(v->gc->tags, slot);
+    if (!target || v->has_failed)
+        return;
+    size_t offset = (uintptr_t)slot.at - (uintptr_t)v->holder;
+    bool is_object = gc_find_object(v->gc, (uintptr_t)target) == target;
+    if (!is_object && !v->holder)
+        fail(v, "bad reference: the root at %p holds %p, where no object of this heap starts",
+             (void *)slot.at, (void *)target);
+    else if (!is_object)
+        fail(v,
+             "bad reference: offset %zu of the %s at %p holds %p, where no object of this heap "
+             "starts",
+             offset, type_name(v, v->holder), (void *)v->holder, (void *)target);
+    else if (v->holder && gc_header(v->holder) & GC_OLD && gc_is_young(target) &&
+             !is_remembered(v, slot))
+        fail(v, "missed barrier: offset %zu of the %s at %p was given a young %s without tn_store",
+             offset, type_name(v, v->holder), (void *)v->holder, type_name(v, target));
+}
+
+static void check_slots(verifier *v, gc_object *object)
+{
+    v->holder = object;
+    if (gc_header(object) & GC_TRACED)
+        gc_visit_slots(v->gc->types.by_id, object, gc_header(object), check_slot, v);
+}
+
+static void check_slots_in(verifier *v, gc_block *block)
+{
+    if (block->is_large)
+        check_slots(v, gc_large_object(block));
+    else if (gc_label_of(block) == GC_LABEL_YOUNG)
+        for (size_t word = GC_BLOCK_FIRST_WORD; word < GC_BLOCK_WORDS;
+             word += gc_word_count(gc_header(gc_block_object(block, word))))
+            check_slots(v, gc_block_object(block, word));
+    else
+        for (size_t word = 0; (word = next_old(block, word)) < GC_BLOCK_WORDS; word++)
+            check_slots(v, gc_block_object(block, word));
+}
+
+static void each_block(verifier *v, void (*check)(verifier *v, gc_block *block))
+{
+    tn_gc *gc = v->gc;
+    const struct {
+        tn_list *blocks;
+        gc_label label;
+    } spaces[] = {{&gc->young.blocks, GC_LABEL_YOUNG},
+                  {&gc->large.young, GC_LABEL_YOUNG},
+                  {&gc->old.swept, GC_LABEL_OLD},
+                  {&gc->old.unswept, GC_LABEL_OLD},
+                  {&gc->large.old, GC_LABEL_OLD}};
+    for (size_t i = 0; i < TN_COUNT_OF(spaces); i++) {
+        GC_EACH_BLOCK (block, spaces[i].blocks) {
+            if (gc_label_of(block) != spaces[i].label || block->has_grey)
+                fail(v, "block %p is on the wrong list", (void *)block);
+            if (v->has_failed)
+                return;
+            check(v, block);
+        }
+    }
+}
+
+bool gc_verify(tn_gc *gc)
+{
+    verifier v = {.gc = gc, .is_incomplete = gc_remembered_is_incomplete(gc)};
+    each_block(&v, check_block);
+
+    size_t listed_count = check_remembered(&v, &gc->remembered);
+    TN_LIST_EACH (link, &gc->mutators)
+        listed_count += check_remembered(&v, &gc_mutator_of_link(link)->remembered);
+    if (listed_count != v.remembered_count && !v.is_incomplete)
+        fail(&v, "%zu objects are flagged as remembered, and %zu are listed", v.remembered_count,
+             listed_count);
+
+    gc_roots_visit(&gc->roots, check_slot, &v);
+    each_block(&v, check_slots_in);
+    return !v.has_failed;
+}
+
+bool tn_gc_verify(tn_mutator *mutator)
+{
+    tn_gc *gc = gc_mutator_of(mutator)->gc;
+    tn_lock_acquire(&gc->lock);
+    gc_close_contexts(gc);
+    bool is_sound = gc_verify(gc);
+    tn_lock_release(&gc->lock);
+    return is_sound;
+}

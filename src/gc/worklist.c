@@ -1,0 +1,27 @@
+#include "gc/worklist.h"
+
+#include "base/bits.h"
+
+#define KEEP_BYTES (16 * TN_KIB)
+
+bool gc_worklist_grow(gc_worklist *list, tn_budget *budget)
+{
+    if (!list->is_stuck)
+        list->is_stuck =
+            !tn_metadata_grow(budget, &list->entries, &list->capacity, sizeof(uintptr_t));
+    return !list->is_stuck;
+}
+
+void gc_worklist_reset(gc_worklist *list, tn_budget *budget)
+{
+    list->count = 0;
+    list->is_stuck = false;
+    if (list->capacity * sizeof(uintptr_t) > KEEP_BYTES)
+        gc_worklist_destroy(list, budget);
+}
+
+void gc_worklist_destroy(gc_worklist *list, tn_budget *budget)
+{
+    tn_metadata_free(budget, list->entries, list->capacity * sizeof(uintptr_t));
+    *list = (gc_worklist){0};
+}

@@ -1,0 +1,29 @@
+/* A stack of words that grows while memory allows. Its users can do without any entry that it
+ * refuses, so running out of memory slows a collection and never stops one. */
+#ifndef TN_GC_WORKLIST_H
+#define TN_GC_WORKLIST_H
+
+#include "pool/metadata.h"
+
+typedef struct gc_worklist {
+    uintptr_t *entries;
+    size_t count, capacity;
+    bool is_stuck; /* growing has failed, and is not tried again until the list is emptied */
+} gc_worklist;
+
+bool gc_worklist_grow(gc_worklist *list, tn_budget *budget);
+
+TN_INLINE bool gc_worklist_push(gc_worklist *list, tn_budget *budget, uintptr_t entry)
+{
+    if (TN_UNLIKELY(list->count == list->capacity) && !gc_worklist_grow(list, budget))
+        return false;
+    list->entries[list->count++] = entry;
+    return true;
+}
+
+/* Empties the list, and frees its memory if that is more than is worth keeping. */
+void gc_worklist_reset(gc_worklist *list, tn_budget *budget);
+
+void gc_worklist_destroy(gc_worklist *list, tn_budget *budget);
+
+#endif
