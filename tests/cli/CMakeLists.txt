@@ -1,0 +1,24 @@
+if(NOT TARGET tenure_cli)
+    return()
+endif()
+
+foreach(form dynamic static static-pie)
+    add_executable(cli_probe_${form} probe.c)
+    set_target_properties(cli_probe_${form} PROPERTIES OUTPUT_NAME ${form}-probe
+                          POSITION_INDEPENDENT_CODE ON)
+    list(APPEND probes cli_probe_${form})
+endforeach()
+target_link_options(cli_probe_static PRIVATE -static -no-pie)
+target_link_options(cli_probe_static-pie PRIVATE -static-pie)
+
+add_library(cli_shell OBJECT shell.c)
+target_link_libraries(cli_shell PRIVATE tenure_test_support)
+target_compile_definitions(cli_shell PRIVATE COMMAND_PATH="$<TARGET_FILE:tenure_cli>"
+                           DROP_IN_PATH="$<TARGET_FILE:tenure_malloc>"
+                           PROBE_FOLDER="$<TARGET_FILE_DIR:cli_probe_dynamic>")
+add_dependencies(cli_shell tenure_cli ${probes})
+
+tenure_add_test(cli run cli_shell)
+tenure_add_test(cli obstacles cli_shell)
+tenure_add_test(cli flags cli_shell tenure_internal)
+target_compile_definitions(cli_flags_test PRIVATE MANUAL_PATH="${PROJECT_SOURCE_DIR}/docs/command.md")
