@@ -1,0 +1,59 @@
+# A front for CMake. Each goal first installs the packages that it needs; SETUP=: skips that.
+#
+#   make                  the libraries and bin/tenure, in build/
+#   make test             CTEST_ARGS='-R zone' picks tests; PRESET=debug, asan or tsan another build
+#   make demo             real work on all three heaps
+#   make bench            measure beside the peers; BENCH_ARGS=--help lists the options
+#   make check-programs   real programs must behave under the drop-in as under glibc
+#   make lint, make format, make clean
+
+PRESET = release
+BUILD = $(if $(filter release,$(PRESET)),build,build/$(PRESET))
+JOBS = $(shell nproc)
+SETUP = scripts/setup.sh scripts/packages/build.txt
+
+configure = cmake --preset $(PRESET) -B '$(BUILD)' $(CMAKE_ARGS)
+compile = cmake --build '$(BUILD)' --parallel $(JOBS)
+
+MAKEFLAGS += --no-print-directory
+.NOTPARALLEL:
+.PHONY: all test demo bench check-programs lint format clean
+
+all:
+	@$(SETUP)
+	$(configure)
+	$(compile) --target tenure_products
+
+test:
+	@$(SETUP) scripts/packages/test.txt
+	$(configure)
+	$(compile)
+	ctest --test-dir '$(BUILD)' --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_ARGS)
+
+demo: all
+	$(compile) --target tenure_demo
+	'$(BUILD)/bin/tenure_demo'
+
+bench:
+	@$(SETUP) bench/packages.txt
+	$(configure) -DTENURE_BENCH=ON -DTENURE_TESTS=OFF
+	$(compile)
+	python3 bench/run.py --build '$(BUILD)' $(BENCH_ARGS)
+
+check-programs: all
+	@$(SETUP) tests/programs/packages.txt
+	tests/programs/run.sh '$(BUILD)'
+
+# clang-tidy takes its flags from clang's build of all the code.
+lint: PRESET = clang
+lint:
+	@$(SETUP) scripts/packages/test.txt scripts/packages/lint.txt
+	$(configure)
+	scripts/lint.sh '$(BUILD)'
+
+format:
+	@$(SETUP) scripts/packages/lint.txt
+	scripts/sources.sh c h cpp hpp | xargs -0 clang-format -i
+
+clean:
+	rm -rf '$(BUILD)'

@@ -1,0 +1,54 @@
+#!/bin/bash
+# Usage: consumers.sh BUILD
+#
+# Builds and runs a user's program each way that Tenure can be taken: by pkg-config and by
+# find_package, from gcc's BUILD and from an installation, and as a subproject.
+set -euo pipefail
+
+build=$(realpath "${1:?usage: consumers.sh BUILD}")
+consumer=$(realpath "$(dirname "$0")/consumer")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+export CC=gcc
+unset CFLAGS
+
+fail() {
+    echo "$1" >&2
+    exit 1
+}
+
+# The report shows that the constructor was linked in, and ran.
+expect_report() {
+    [[ $(TENURE_STATS=1 "$@" 2>&1) == *"tenure: memory of"* ]] || fail "$*: no report"
+}
+
+by_pkg_config() {
+    local flags
+    flags=$(PKG_CONFIG_PATH=$1/lib/pkgconfig pkg-config --cflags --libs tenure)
+    [[ $flags == *-fno-ivopts* ]] || fail "pkg-config in $1: no -fno-ivopts"
+    xargs gcc -o "$work/shared" "$consumer/main.c" <<<"$flags"
+    expect_report env LD_LIBRARY_PATH="$1/lib" "$work/shared"
+    xargs gcc -static -o "$work/static" "$consumer/main.c" <<<"$flags"
+    expect_report "$work/static"
+}
+
+by_cmake() {
+    local tree=$work/tree flags
+    rm -rf "$tree"
+    cmake -S "$consumer" -B "$tree" "$1" >/dev/null
+    cmake --build "$tree" --parallel "$(nproc)" >/dev/null
+    expect_report "$tree/static"
+    expect_report "$tree/shared"
+    flags=$(grep -E '"command".*/(static|shared)\.dir/' "$tree/compile_commands.json" |
+        grep -oE ' -[DOWfgm][^ ]*' | tr -d '\n')
+    [ "$flags" = " -fno-ivopts -fno-ivopts" ] || fail "$1: the user's two targets got:$flags"
+    [[ $(ctest --test-dir "$tree" -N) == *"Total Tests: 0"* ]] || fail "$1: adds tests"
+}
+
+cmake --install "$build" --prefix "$work/prefix" >/dev/null
+for prefix in "$build" "$work/prefix"; do
+    by_pkg_config "$prefix"
+    by_cmake -DCMAKE_PREFIX_PATH="$prefix"
+    expect_report "$prefix/bin/tenure" run true
+done
+by_cmake -DTENURE_SOURCE="$PWD"

@@ -1,0 +1,84 @@
+#!/usr/bin/env python3
+"""Checks that includes and calls point downward, in the tree at the working directory."""
+
+import argparse
+import os
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from binutils import defined_symbols, undefined_symbols
+
+# From the bottom up. Layers in one row are siblings, and none may use another.
+ROWS = [["base"], ["os"], ["pool"], ["heap", "zone", "gc"], ["inspect"], ["preload"]]
+RANKS = {layer: rank for rank, row in enumerate(ROWS) for layer in row}
+
+# A public header belongs to the layer of its name, except for these.
+HEADER_LAYERS = {"pool": "base", "tenure": "inspect"}
+
+# These see Tenure as any user does.
+PUBLIC_ONLY = ["include", "examples", "bench"]
+
+INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*[<"]([^>"]+)', re.MULTILINE)
+
+
+def sources(folder: str) -> list[Path]:
+    paths = Path(folder).rglob("*")
+    return sorted(path for path in paths if path.suffix in (".c", ".h", ".cpp", ".hpp"))
+
+
+def layer_of(path: Path) -> str:
+    if path.parts[0] == "include":
+        return HEADER_LAYERS.get(path.stem, path.stem)
+    return path.parts[1] if path.parts[0] == "src" else path.parts[0]
+
+
+def may_use(user: Path, used: Path) -> bool:
+    upper, lower = layer_of(user), layer_of(used)
+    return upper == lower or (lower in RANKS and RANKS[lower] < RANKS[upper])
+
+
+def includes(path: Path) -> Iterator[Path]:
+    """The project's own files that `path` includes."""
+    for name in INCLUDE.findall(path.read_text(encoding="utf-8")):
+        candidates = (path.parent / name, Path("include", name), Path("src", name))
+        found = next(filter(Path.is_file, candidates), None)
+        if found:
+            yield Path(os.path.relpath(found))
+
+
+def call_faults(build: Path) -> Iterator[str]:
+    objects = {}
+    for source in Path("src").glob("*/*.c"):
+        target = "tenure_preload" if layer_of(source) == "preload" else "tenure_core"
+        objects[source] = build / "CMakeFiles" / f"{target}.dir" / f"{source}.o"
+    homes = {name: source for source, path in objects.items() for name in defined_symbols(path)}
+    for source, path in sorted(objects.items()):
+        for name in sorted(undefined_symbols(path) & homes.keys()):
+            if not may_use(source, homes[name]):
+                yield f"{source}: uses {name} from {homes[name]}, which is not below it"
+
+
+def faults(build: Path) -> Iterator[str]:
+    layered = sources("src") + sources("include")
+    strays = [path for path in layered if layer_of(path) not in RANKS]
+    if strays:
+        yield from (f"{path}: belongs to no layer in {__file__}" for path in strays)
+        return
+    for path in layered:
+        for included in includes(path):
+            if not may_use(path, included):
+                yield f"{path}: includes {included}, which is not below it"
+    for folder in PUBLIC_ONLY:
+        for path in sources(folder):
+            for included in includes(path):
+                if included.parts[0] == "src":
+                    yield f"{path}: includes {included}, which is not public"
+    yield from call_faults(build)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path, help="a finished build, without sanitizers")
+    sys.exit("\n".join(faults(parser.parse_args().build)) or 0)

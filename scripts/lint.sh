@@ -1,0 +1,35 @@
+#!/bin/bash
+# Usage: lint.sh BUILD
+#
+# Runs every linter on the code below the working directory. BUILD has clang's compile commands.
+set -uo pipefail
+
+build=${1:?usage: lint.sh BUILD}
+sources=$(dirname "$0")/sources.sh
+status=0
+
+# each EXTENSIONS XARGS-ARGUMENTS...
+each() {
+    local extensions
+    read -ra extensions <<<"$1"
+    "$sources" "${extensions[@]}" | xargs -0 --no-run-if-empty "${@:2}"
+}
+
+failed() {
+    echo "lint: $1 failed" >&2
+    status=1
+}
+
+each 'c h cpp hpp' clang-format --dry-run --Werror || failed clang-format
+each sh shellcheck .ci/run || failed shellcheck
+each py flake8 || failed flake8
+
+# Tests need no annotations.
+"$sources" py | grep -zvE '/tests/scripts/|/test_[^/]*$' |
+    xargs -0 mypy --strict --cache-dir "$build/mypy" || failed mypy
+
+# Headers are checked through the sources that include them.
+each 'cpp c' -n 1 -P "$(nproc)" clang-tidy -p "$build" --quiet 2>&1 |
+    sed -E '/^[0-9]+ warnings? generated\.$/d' || failed clang-tidy
+
+exit $status

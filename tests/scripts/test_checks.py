@@ -1,0 +1,124 @@
+"""Each check passes a clean tree, and names a fault that is planted in it."""
+
+import json
+import re
+import shutil
+
+from tree import ROOT, TreeTest
+
+
+class Layers(TreeTest):
+    def setUp(self):
+        super().setUp()
+        for layer in ("pool", "heap", "zone"):
+            self.write(f"src/{layer}/{layer}.h", f"void tn_{layer}(void);\n")
+            self.write(f"src/{layer}/{layer}.c", f"void tn_{layer}(void) {{}}\n")
+            self.write(f"include/tenure/{layer}.h", "#include <stddef.h>\n")
+
+    def check(self):
+        self.shell(
+            "for source in src/*/*.c; do object=build/CMakeFiles/tenure_core.dir/$source.o;"
+            "mkdir -p ${object%/*}; gcc -Isrc -c $source -o $object; done"
+        )
+        return self.run_script("check/layers.py", "build")
+
+    def test_downward(self):
+        self.write("src/heap/use.c", '#include "pool/pool.h"\nvoid use(void) { tn_pool(); }\n')
+        self.write("examples/use.c", "#include <tenure/heap.h>\n")
+        self.assert_passes(self.check())
+
+    def test_includes(self):
+        planted = {
+            "src/pool/up.h": ('"heap/heap.h"', "src/heap/heap.h"),
+            "src/pool/public.h": ("<tenure/heap.h>", "include/tenure/heap.h"),
+            "src/zone/sibling.h": ("<heap/heap.h>", "src/heap/heap.h"),
+            "src/zone/relative.h": ('"../heap/heap.h"', "src/heap/heap.h"),
+            "include/tenure/heap.h": ('"pool/pool.h"', "src/pool/pool.h"),
+            "examples/inside.c": ('"../src/pool/pool.h"', "src/pool/pool.h"),
+        }
+        for path, (name, _) in planted.items():
+            self.write(path, f"#  include {name}\n")
+        messages = (f"{path}: includes {found}" for path, (_, found) in planted.items())
+        self.assert_fails(self.check(), *messages)
+
+    def test_call_without_an_include(self):
+        self.write("src/zone/use.c", "void tn_heap(void);\nvoid use(void) { tn_heap(); }\n")
+        self.assert_fails(self.check(), "src/zone/use.c: uses tn_heap from src/heap/heap.c")
+
+    def test_unknown_layer(self):
+        self.write("src/extra/extra.h", "")
+        self.assert_fails(self.check(), "src/extra/extra.h: belongs to no layer")
+
+
+class Exports(TreeTest):
+    def check(self, core, link=""):
+        self.write("include/tenure/a.h", "TN_API __attribute__((cold)) void *\ntn_one(void);\n")
+        self.write("core.c", core)
+        listed = re.sub("#.*", "", (ROOT / "scripts/check/drop-in-symbols.txt").read_text())
+        self.write("preload.c", "".join(f"void {name}(void) {{}}\n" for name in listed.split()))
+        self.shell(
+            "mkdir lib && gcc -fno-builtin -fPIC -c core.c preload.c &&"
+            f"ar rc lib/libtenure.a core.o && gcc -shared core.o {link} -o lib/libtenure.so &&"
+            "gcc -shared core.o preload.o -o lib/libtenure-malloc.so"
+        )
+        return self.run_script("check/exports.py", ".")
+
+    def test_exact(self):
+        self.assert_passes(self.check("void tn_one(void) {}"))
+
+    def test_missing_and_extra(self):
+        libraries = ("libtenure.a", "libtenure.so", "libtenure-malloc.so")
+        faults = ("lacks tn_one", "exports tn_two")
+        messages = (f"{library}: {fault}" for library in libraries for fault in faults)
+        self.assert_fails(self.check("void tn_two(void) {}"), *messages)
+
+    def test_hidden_name_left_in_the_archive(self):
+        result = self.check('void tn_one(void) {} int __attribute__((visibility("hidden"))) own;')
+        self.assert_fails(result, "libtenure.a: exports own")
+
+    def test_other_library(self):
+        result = self.check("void tn_one(void) {}", "-Wl,--no-as-needed -lm")
+        self.assert_fails(result, "libtenure.so: needs libm.so.6")
+
+
+class Headers(TreeTest):
+    def test_faults(self):
+        shutil.copytree(ROOT / "include", self.tree / "include")
+        self.write("include/tenure/needy.h", "size_t size(void);\n")
+        self.write("include/tenure/only_c.h", "extern int class;\n")
+        gc = self.tree / "include/tenure/gc.h"
+        gc.write_text(gc.read_text().replace("< 512", "< 1024"))
+        result = self.run_script("check/headers.sh")
+        self.assert_fails(
+            result,
+            "gcc -std=c11: include/tenure/needy.h does not compile alone",
+            "clang -std=c++17: include/tenure/only_c.h does not compile alone",
+            "TN_REF accepts out_of_reach",
+        )
+        self.assertNotIn("heap.h does not compile", result.stdout)
+
+
+class Lint(TreeTest):
+    def setUp(self):
+        super().setUp()
+        for name in (".clang-format", ".clang-tidy", ".flake8"):
+            shutil.copy(ROOT / name, self.tree)
+        self.write(".ci/run", "#!/bin/sh\ntrue\n")
+        self.write("tool.py", "count: int = 1\n")
+        self.write("tests/a.c", '#include "a.h"\n')
+        self.write("tests/a.h", "int a(void);\n")
+        self.write("build/generated.c", "not  code")
+        entry = {"directory": str(self.tree), "file": "tests/a.c", "command": "clang -c tests/a.c"}
+        self.write("build/compile_commands.json", json.dumps([entry]))
+
+    def test_clean(self):
+        self.assert_passes(self.run_script("lint.sh", "build"))
+
+    def test_faults(self):
+        self.write("tests/a.h", "#define  TWICE(x) x * 2\n")
+        self.write("tool.py", "def untyped(x):\n    return x \n")
+        self.write("tool.sh", "#!/bin/sh\nrm $1\n")
+        checks = ("clang-format", "shellcheck", "flake8", "mypy", "clang-tidy")
+        self.assert_fails(
+            self.run_script("lint.sh", "build"), *(f"lint: {check} failed" for check in checks)
+        )
