@@ -4,8 +4,8 @@
  * 16-aligned. None of them is async-signal-safe, and none collects.
  *
  * A double free, a free of a pointer into the middle of a block or of one that the heap never
- * handed out, and a write over the first 16 bytes of a freed block each end the process with one
- * line that names the fault and the address.
+ * handed out, and a damaged free-list link each end the process with one line that names the fault
+ * and the address.
  */
 #ifndef TENURE_HEAP_H
 #define TENURE_HEAP_H

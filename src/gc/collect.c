@@ -1,7 +1,8 @@
 #include "gc/collect.h"
 
-#include "base/check.h"
 #include "os/clock.h"
+
+#include <stdlib.h>
 
 typedef struct request {
     tn_gc *gc;
@@ -75,10 +76,10 @@ static void release_surplus(tn_gc *gc)
     gc_blocks_release(gc, budgets[0] + budgets[0] / 8 + budgets[1] + growth + 2 * GC_BLOCK_BYTES);
 }
 
-static void verify_or_stop(tn_gc *gc, const char *when)
+static void verify_or_stop(tn_gc *gc)
 {
     if (gc->verifies && !gc_verify(gc))
-        tn_fatal("the collected heap failed verification %s a collection", when);
+        abort();
 }
 
 static void run(void *argument)
@@ -86,7 +87,7 @@ static void run(void *argument)
     request *wanted = argument;
     tn_gc *gc = wanted->gc;
     gc_close_contexts(gc);
-    verify_or_stop(gc, "before");
+    verify_or_stop(gc);
 
     uint64_t start_ns = tn_os_now_ns();
     if (wanted->kind == GC_COLLECT_DUE && gc->old.grown_bytes >= gc->policy.budget_bytes[2])
@@ -101,7 +102,7 @@ static void run(void *argument)
     gc->resumed_ns = tn_os_now_ns();
     gc->stats.pause_total_ns += gc->resumed_ns - start_ns;
     gc->stats.pause_max_ns = tn_max(gc->stats.pause_max_ns, gc->resumed_ns - start_ns);
-    verify_or_stop(gc, "after");
+    verify_or_stop(gc);
 }
 
 gc_collection gc_collect(gc_mutator *mutator, gc_collection kind)

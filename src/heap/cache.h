@@ -5,6 +5,7 @@
 
 #include "heap/arena.h"
 #include "heap/page.h"
+#include "os/thread.h"
 
 #define TN_OUTBOX_BLOCKS 64
 #define TN_SHARD_COUNT 8
@@ -31,7 +32,10 @@ typedef struct tn_cache {
     /* These do not change while a thread has the cache. */
     struct tn_heap *heap;
     tn_shard *shard;
+
+    /* The heap's lock guards these. */
     struct tn_cache *next_made, *next_idle;
+    tn_lifeline lifeline;
 
     _Alignas(64) tn_lock lock; /* guards the rest, and the pages */
     unsigned spare_count;
@@ -40,23 +44,27 @@ typedef struct tn_cache {
 } tn_cache;
 
 typedef struct tn_heap {
-    tn_lock lock; /* guards `made` and `idle`, and is taken before any cache's */
+    tn_lock lock; /* guards the lists of caches, and is taken before any cache's */
     bool is_ready;
     unsigned made_count;
     tn_cache *made, *idle;
+    tn_cache *suspect; /* the next in `made` to be checked for a dead thread */
     tn_pool *pool;
     tn_budget *budget;
     tn_cache shared;
     tn_shard shards[TN_SHARD_COUNT];
 } tn_heap;
 
-/* A page with no free block, and a cache of nothing else. They stand in for absent ones, so that
+/* A page with no free block, and a cache that owns nothing. They stand in for absent ones, so that
  * the fast paths need no test for those. Neither is ever written. */
 extern TN_HIDDEN tn_page tn_no_page;
 extern TN_HIDDEN tn_cache tn_no_cache;
 
 /* The calling thread's cache for the primary heap, or &tn_no_cache. */
 extern TN_HIDDEN TN_THREAD_LOCAL tn_cache *tn_thread_cache;
+
+/* A copy of that cache's `current`, one load nearer. */
+extern TN_HIDDEN TN_THREAD_LOCAL tn_page *tn_thread_pages[TN_CLASS_LIMIT];
 
 /* Makes the calling thread's cache. Returns the shared one when the thread cannot have its own. */
 tn_cache *tn_cache_make(void);

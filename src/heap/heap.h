@@ -38,7 +38,7 @@ TN_INLINE void *tn_heap_alloc_fast(size_t size)
 {
     if (TN_UNLIKELY(size > TN_SMALL_MAX))
         return NULL;
-    return tn_page_pop(tn_thread_cache->current[(size + TN_GRANULE - 1) / TN_GRANULE]);
+    return tn_page_pop(tn_thread_pages[(size + TN_GRANULE - 1) / TN_GRANULE]);
 }
 
 TN_INLINE void *tn_heap_alloc(size_t size)

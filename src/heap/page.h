@@ -90,8 +90,9 @@ TN_INLINE bool tn_page_starts_block(const tn_page *page, const void *block)
 
 TN_INLINE void tn_block_link(tn_free_block *block, const tn_free_block *next, uint64_t key)
 {
-    block->link = (uintptr_t)next;
-    block->seal = (uintptr_t)next ^ key;
+    volatile tn_free_block *words = block; /* or gcc packs them into one, slower, vector store */
+    words->link = (uintptr_t)next;
+    words->seal = (uintptr_t)next ^ key;
 }
 
 TN_INLINE bool tn_block_is_intact(const tn_free_block *block, uint64_t key)

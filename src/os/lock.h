@@ -11,6 +11,7 @@ enum { TN_LOCK_FREE, TN_LOCK_HELD, TN_LOCK_AWAITED };
 
 typedef struct tn_lock {
     atomic_int state;
+    bool is_frozen;
 } tn_lock;
 
 void tn_lock_wait(tn_lock *lock);
@@ -31,18 +32,15 @@ static inline void tn_lock_acquire(tn_lock *lock)
 
 static inline void tn_lock_release(tn_lock *lock)
 {
+    if (TN_UNLIKELY(lock->is_frozen))
+        return;
     if (TN_UNLIKELY(atomic_exchange_explicit(&lock->state, TN_LOCK_FREE, memory_order_release) ==
                     TN_LOCK_AWAITED))
         tn_lock_wake(lock);
 }
 
-/* Acquires or releases: fork handlers go over the same locks in both directions. */
-static inline void tn_lock_set(tn_lock *lock, bool held)
-{
-    if (held)
-        tn_lock_acquire(lock);
-    else
-        tn_lock_release(lock);
-}
+/* Takes a lock for the length of a fork, or releases it after. Meanwhile the forking thread passes
+ * through it freely, since other libraries' fork handlers may allocate. */
+void tn_lock_freeze(tn_lock *lock, bool frozen);
 
 #endif

@@ -3,7 +3,7 @@
 #include "base/attributes.h"
 #include "os/fault.h"
 
-#include <pthread.h>
+#include <errno.h>
 #include <stdatomic.h>
 
 static pthread_key_t exit_key;
@@ -32,4 +32,29 @@ bool tn_os_watch_thread(void)
         state = watched ? WATCHED : UNWATCHED;
     }
     return state == WATCHED;
+}
+
+/* ThreadSanitizer takes a mutex that outlives its holder for a fault, so it never sees one held. */
+void tn_lifeline_hold(tn_lifeline *line)
+{
+    pthread_mutexattr_t attributes;
+    pthread_mutexattr_init(&attributes);
+    pthread_mutexattr_setrobust(&attributes, PTHREAD_MUTEX_ROBUST);
+    line->is_held = !TN_UNDER_TSAN && pthread_mutex_init(&line->robust, &attributes) == 0 &&
+                    pthread_mutex_trylock(&line->robust) == 0;
+}
+
+void tn_lifeline_drop(tn_lifeline *line)
+{
+    if (line->is_held)
+        pthread_mutex_unlock(&line->robust); /* fails, harmlessly, if it was held before a fork */
+    line->is_held = false;
+}
+
+bool tn_lifeline_reap(tn_lifeline *line)
+{
+    if (!line->is_held || pthread_mutex_trylock(&line->robust) != EOWNERDEAD)
+        return false;
+    tn_lifeline_drop(line);
+    return true;
 }

@@ -24,24 +24,24 @@ static void exit_thread(void)
             (*client)->thread_exit();
 }
 
-static void hold_all(bool held)
+static void freeze_all(bool frozen)
 {
     for (const tn_client *const *client = registered; *client; client++)
-        if ((*client)->hold)
-            (*client)->hold(held);
-    tn_metadata_hold(held);
-    tn_lock_set(&tn_system_pool.lock, held);
+        if ((*client)->freeze)
+            (*client)->freeze(frozen);
+    tn_metadata_freeze(frozen);
+    tn_lock_freeze(&tn_system_pool.lock, frozen);
 }
 
 static void before_fork(void)
 {
-    hold_all(true);
+    freeze_all(true);
 }
 
 /* What other threads had in hand is lost to the child, but is never half on a list. */
 static void after_fork(void)
 {
-    hold_all(false);
+    freeze_all(false);
 }
 
 void tn_clients_start(const tn_client *const *clients)

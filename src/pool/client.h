@@ -11,7 +11,7 @@ typedef struct tn_client {
     /* Gives up the caches of the calling thread, which tn_os_watch_thread accepted. */
     void (*thread_exit)(void);
     /* Takes all the client's locks before a fork, or releases them after it, on both sides. */
-    void (*hold)(bool held);
+    void (*freeze)(bool frozen);
 } tn_client;
 
 /* Starts telling `clients`, a list that ends in NULL and lasts for ever, of forks and of threads'

@@ -131,7 +131,7 @@ bool tn_metadata_grow(tn_budget *budget, void *array_address, size_t *capacity, 
     return true;
 }
 
-void tn_metadata_hold(bool held)
+void tn_metadata_freeze(bool frozen)
 {
-    tn_lock_set(&lock, held);
+    tn_lock_freeze(&lock, frozen);
 }

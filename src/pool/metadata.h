@@ -15,6 +15,6 @@ void tn_metadata_free(tn_budget *budget, void *block, size_t size);
 bool tn_metadata_grow(tn_budget *budget, void *array_address, size_t *capacity, size_t item_size);
 
 /* Takes or releases the lock, around a fork. */
-void tn_metadata_hold(bool held);
+void tn_metadata_freeze(bool frozen);
 
 #endif

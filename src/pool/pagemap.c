@@ -28,7 +28,7 @@ void tn_pagemap_offer_leaf(const void *address, tn_leaf *leaf)
 {
     uintptr_t absent = 0;
     if (__atomic_compare_exchange_n(&tn_pagemap.distances[(uintptr_t)address >> TN_LEAF_SHIFT],
-                                    &absent, (uintptr_t)leaf - (uintptr_t)&tn_pagemap, false,
+                                    &absent, (uintptr_t)leaf - (uintptr_t)&tn_pagemap.absent, false,
                                     __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
         return;
     leaf = __atomic_exchange_n(&spare_leaf, leaf, __ATOMIC_RELAXED);

@@ -39,9 +39,12 @@ TN_INLINE bool tn_pagemap_reaches(const void *address)
 /* These three take any address that the map reaches. */
 TN_INLINE tn_leaf *tn_leaf_at(const void *address)
 {
-    /* Relaxed: a new leaf is all zeroes, like the one that it replaces. */
-    return (tn_leaf *)((uintptr_t)&tn_pagemap +
-                       TN_PEEK(tn_pagemap.distances[(uintptr_t)address >> TN_LEAF_SHIFT]));
+    /* A distance changes once, to a leaf of zeroes like the one it replaces, so either value will
+     * do. gcc folds only a plain load into the addition. */
+    size_t index = (uintptr_t)address >> TN_LEAF_SHIFT;
+    uintptr_t distance =
+        TN_UNDER_TSAN ? TN_PEEK(tn_pagemap.distances[index]) : tn_pagemap.distances[index];
+    return (tn_leaf *)((uintptr_t)&tn_pagemap.absent + distance);
 }
 
 TN_INLINE tn_span *tn_entry_at(const void *address)

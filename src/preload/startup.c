@@ -2,6 +2,7 @@
  * the innermost, so that other handlers can allocate. */
 #include "base/attributes.h"
 
+#include <pthread.h>
 #include <unistd.h>
 
 /* That is also before libc has set `environ`, to the value that every constructor is passed. */
@@ -12,4 +13,19 @@ __attribute__((constructor(101))) static void find_environment(int count, char *
     (void)arguments;
     if (!environ)
         environ = environment;
+}
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): glibc's, and recursive */
+__attribute__((weak)) void _IO_list_lock(void);
+__attribute__((weak)) void _IO_list_unlock(void);
+__attribute__((weak)) void _IO_list_resetlock(void);
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+/* fork locks the list of streams after every handler has run, and a thread that holds that list
+ * may be waiting for one that allocates. So the list is locked before Tenure's locks are, by a
+ * handler registered after tn_init's. */
+__attribute__((constructor(103))) static void order_fork_after_streams(void)
+{
+    if (_IO_list_lock && _IO_list_unlock && _IO_list_resetlock)
+        pthread_atfork(_IO_list_lock, _IO_list_unlock, _IO_list_resetlock);
 }

@@ -168,9 +168,9 @@ static void trim(void)
     }
 }
 
-static void hold(bool held)
+static void freeze(bool frozen)
 {
-    tn_lock_set(&lock, held);
+    tn_lock_freeze(&lock, frozen);
 }
 
-const tn_client tn_zone_client = {.trim = trim, .thread_exit = share_own, .hold = hold};
+const tn_client tn_zone_client = {.trim = trim, .thread_exit = share_own, .freeze = freeze};
