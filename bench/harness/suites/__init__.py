@@ -1,0 +1,26 @@
+"""The suites. A new one needs a module, a line here, and its markers in docs/performance.md."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ..model import Setup, Workload
+from ..report import Report
+from ..results import Result
+from . import collector, footprint, patterns, programs, zone
+
+
+@dataclass(frozen=True)
+class Suite:
+    workloads: Callable[[Setup], list[Workload]]
+    report: Callable[[Result], Report]
+    # Sentences for the reader of the results, such as a peer's version.
+    notes: Callable[[Setup], list[str]] = lambda setup: []
+
+
+SUITES = {
+    "programs": Suite(programs.workloads, programs.report),
+    "patterns": Suite(patterns.workloads, patterns.report),
+    "footprint": Suite(footprint.workloads, footprint.report),
+    "zone": Suite(zone.workloads, zone.report),
+    "gc": Suite(collector.workloads, collector.report, collector.notes),
+}
