@@ -37,6 +37,8 @@ static gc_object *try_alloc(gc_mutator *mutator, uint64_t header)
 static bool is_over_budget(const tn_gc *gc, uint64_t header)
 {
     size_t large_bytes = gc->large.allocated_bytes;
+    if (gc_old_is_due(gc))
+        return true;
     if (is_large(header))
         return large_bytes &&
                large_bytes + gc_footprint(header) > gc_policy_large_budget(&gc->policy);

@@ -90,7 +90,7 @@ static void run(void *argument)
     verify_or_stop(gc);
 
     uint64_t start_ns = tn_os_now_ns();
-    if (wanted->kind == GC_COLLECT_DUE && gc->old.grown_bytes >= gc->policy.budget_bytes[2])
+    if (wanted->kind == GC_COLLECT_DUE && gc_old_is_due(gc))
         wanted->kind = GC_COLLECT_FULL;
     collect_young(gc, wanted->kind, start_ns);
     if (wanted->kind >= GC_COLLECT_FULL)

@@ -12,6 +12,11 @@ typedef enum gc_collection {
     GC_COLLECT_COMPACT
 } gc_collection;
 
+static inline bool gc_old_is_due(const tn_gc *gc)
+{
+    return gc->old.grown_bytes >= gc->policy.budget_bytes[2];
+}
+
 /* Stops the world on behalf of the calling thread's `mutator`. Returns the kind that it ran. */
 gc_collection gc_collect(gc_mutator *mutator, gc_collection kind);
 

@@ -71,6 +71,12 @@ gc_policy gc_policy_after_young(gc_policy policy, const gc_young_report *report)
     else
         policy.relabels_left = 0;
 
+    /* Starved of room, young collections come fast and promote too little to bring on the full one
+     * that might end that. So each brings it nearer. */
+    if (!report->room_bytes)
+        policy.budget_bytes[2] =
+            tn_excess(policy.budget_bytes[2], tn_max(policy.budget_bytes[2] / 16, 4 * TN_KIB));
+
     return with_young_budget(policy, next_young_budget(policy.budget_bytes[0], report));
 }
 

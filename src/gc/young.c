@@ -160,7 +160,9 @@ void gc_young_sweep(tn_gc *gc, gc_young_space *survivors, bool retire_all)
     for (gc_block *block; (block = (gc_block *)swept.last);) {
         tn_list_remove(&swept, &block->link);
         kept_census kept = block->has_kept ? review_kept(block) : (kept_census){0};
-        bool is_crowded = kept.old_count > RESIDENTS_MAX || kept.old_bytes > GC_BLOCK_BYTES / 2;
+        /* At the limit, a crowded block is better than none. */
+        bool is_crowded = (kept.old_count > RESIDENTS_MAX || kept.old_bytes > GC_BLOCK_BYTES / 2) &&
+                          gc_blocks_room(gc);
         if (!kept.young_count && !kept.old_count) {
             gc_block_give(gc, block);
         } else if (!kept.young_count && (retire_all || is_crowded)) {
