@@ -1,0 +1,125 @@
+#include "tour.h"
+
+#include <errno.h>
+#include <tenure/tenure.h>
+
+#include "pool/pool.h"
+#include "support/pattern.h"
+#include "support/thread.h"
+
+enum { CHECKED_BYTES = 200000 };
+
+static size_t refusals;
+
+static bool granted(const void *block)
+{
+    REQUIRE(block || errno == ENOMEM);
+    refusals += !block;
+    return block != NULL;
+}
+
+static size_t checked(size_t size)
+{
+    return size < CHECKED_BYTES ? size : CHECKED_BYTES;
+}
+
+static void grow_a_block(void)
+{
+    char *block = NULL;
+    size_t size = 0;
+    for (size_t wanted = 100; wanted < 100 * MIB; wanted *= 3) {
+        char *grown = tn_realloc(block, wanted);
+        block = granted(grown) ? grown : block;
+        REQUIRE(pattern_holds(block, checked(size), 1));
+        size = grown ? wanted : size;
+        pattern_fill(block, checked(size), 1);
+    }
+    tn_free(block);
+}
+
+/* The second round reuses the first's memory, which must not be taken for zero. */
+static void *tour_heap(void *unused)
+{
+    static const size_t sizes[] = {24, 700, 5000, 100000, 300000, 6 * MIB, 40 * MIB};
+    for (int round = 0; round < 2; round++) {
+        void *blocks[COUNT_OF(sizes)];
+        for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+            if (!granted(blocks[i] = tn_calloc(1, sizes[i])))
+                continue;
+            REQUIRE(pattern_is_zero(blocks[i], checked(sizes[i])));
+            pattern_fill(blocks[i], checked(sizes[i]), i);
+        }
+        for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+            REQUIRE(!blocks[i] || pattern_holds(blocks[i], checked(sizes[i]), i));
+            errno = EDOM;
+            tn_free(blocks[i]);
+            REQUIRE(errno == EDOM);
+        }
+        tn_trim();
+    }
+    grow_a_block();
+    return unused;
+}
+
+static void tour_zone(void)
+{
+    tn_zone *zone = tn_zone_create(NULL);
+    if (!granted(zone))
+        return;
+    void *blocks[600];
+    for (size_t i = 0; i < COUNT_OF(blocks); i++)
+        if (granted(blocks[i] = tn_zone_alloc(zone, 9000)))
+            pattern_fill(blocks[i], 100, i);
+    for (size_t i = 0; i < COUNT_OF(blocks); i++)
+        REQUIRE(!blocks[i] || pattern_holds(blocks[i], 100, i));
+    tn_zone_destroy(zone);
+}
+
+struct cell {
+    struct cell *next;
+    size_t number;
+};
+
+static void build_a_list(tn_mutator *mutator, tn_type type)
+{
+    struct cell *list = NULL;
+    size_t count = 0;
+    for (struct cell *cell; count < 2000; list = cell) {
+        if (!granted(cell = tn_new_array(mutator, type, count % 500 ? 3000 : 200000)))
+            break;
+        cell->number = count++;
+        tn_store(mutator, cell, &cell->next, list);
+    }
+    tn_gc_compact(mutator);
+    REQUIRE(tn_gc_verify(mutator));
+    for (; list; list = list->next)
+        REQUIRE(list->number == --count);
+    REQUIRE(count == 0);
+}
+
+static void tour_collector(void)
+{
+    tn_gc *gc = tn_gc_create(NULL);
+    if (!granted(gc))
+        return;
+    tn_type type = tn_gc_define(gc, &(tn_type_spec){.size = sizeof(struct cell),
+                                                    .refs = TN_REF(struct cell, next),
+                                                    .tail = TN_TAIL_BYTES});
+    tn_mutator *mutator = granted((void *)type) ? tn_gc_attach(gc) : NULL;
+    if (type && granted(mutator))
+        build_a_list(mutator, type);
+    tn_gc_destroy(gc);
+}
+
+size_t tour_all_heaps(void)
+{
+    refusals = 0;
+    thread_run(tour_heap, NULL);
+    tour_zone();
+    tn_trim();
+    tour_collector();
+    tn_trim();
+    tn_pool_check(&tn_system_pool);
+    REQUIRE(tn_usage_read().total.bytes <= 16 * KIB); /* the thread's cache is kept for the next */
+    return refusals;
+}
