@@ -114,7 +114,9 @@ static void static_pointer_from_another_thread(victim *target)
 
 static void block_of_libc(victim *target)
 {
-    free_foreign(calloc(1, target->size), tn_free);
+    void *block = calloc(1, target->size);
+    free_foreign(block, tn_free);
+    free(block);
 }
 
 static void block_of_a_zone(victim *target)

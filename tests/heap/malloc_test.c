@@ -199,6 +199,7 @@ static void must_evaluates_its_call_once(void **state)
 {
     (void)state;
     size_t calls = 0;
+    /* NOLINTNEXTLINE(bugprone-macro-repeated-side-effects): the second is in a typeof */
     void *block = TN_MUST(tn_malloc(++calls));
     assert_int_equal(calls, 1);
     assert_true(tn_usable_size(block) >= 1);

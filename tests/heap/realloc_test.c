@@ -45,10 +45,11 @@ static void check_resize(void *block, size_t new_size)
 {
     size_t capacity = tn_usable_size(block);
     size_t kept = capacity < new_size ? capacity : new_size;
-    pattern_fill(block, kept, new_size);
+    uint64_t tag = capacity + new_size;
+    pattern_fill(block, kept, tag);
     char *resized = opaque_pointer(tn_realloc(block, new_size));
     assert_true(block_is_aligned(resized, 16));
-    assert_true(pattern_holds(resized, kept, new_size));
+    assert_true(pattern_holds(resized, kept, tag));
     assert_in_range(tn_usable_size(resized), new_size, 2 * new_size + 64);
     resized[tn_usable_size(resized) - 1] = 1;
     tn_free(resized);

@@ -121,14 +121,17 @@ static void trim_gives_back_every_free_page(void)
 {
     rng random = rng_start();
     size_t before = process_resident_bytes();
-    warm_up_all();
-    chain_free(chain_build(&random, 8 * MIB, 16, 2 * MEDIUM_MAX));
-    size_t cushion = tn_usage_read().cushion_bytes;
-    size_t given = tn_trim();
-    assert_true(given > 0 && given >= cushion);
-    assert_int_equal(tn_usage_read().cushion_bytes, 0);
-    assert_growth_within(before, MIB);
-    assert_int_equal(tn_trim(), 0);
+    /* In some rounds, emptying the caches overfills the cushion. That part counts too. */
+    for (int round = 0; round < 20; round++) {
+        warm_up_all();
+        chain_free(chain_build(&random, rng_between(&random, MIB, 8 * MIB), 16, 2 * MEDIUM_MAX));
+        size_t cushion = tn_usage_read().cushion_bytes;
+        size_t given = tn_trim();
+        assert_in_range(given, cushion ? cushion : 1, SIZE_MAX);
+        assert_int_equal(tn_usage_read().cushion_bytes, 0);
+        assert_growth_within(before, MIB);
+        assert_int_equal(tn_trim(), 0);
+    }
 }
 
 static void trim_spares_live_blocks(void)

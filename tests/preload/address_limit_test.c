@@ -67,28 +67,28 @@ static void a_buffer_grows_to_most_of_the_limit(void **state)
 }
 
 static pthread_barrier_t exhausted;
+static void *left_for_thread;
 
 /* Its first call comes when there is no room for a cache. */
-static void *arrive_late(void *blocks)
+static void *arrive_late(void *unused)
 {
     pthread_barrier_wait(&exhausted);
     errno = 0;
     void *block = malloc(KIB);
     REQUIRE(block || errno == ENOMEM);
     free(block);
-    free_all(*(void **)blocks);
+    free_all(left_for_thread);
     churn();
-    return NULL;
+    return unused;
 }
 
 static void a_new_thread_can_free_when_nothing_is_left(void **state)
 {
     (void)state;
     REQUIRE(pthread_barrier_init(&exhausted, NULL, 2) == 0);
-    void *blocks;
-    pthread_t thread = thread_start(arrive_late, (void *)&blocks);
+    pthread_t thread = thread_start(arrive_late, NULL);
     size_t count = 0;
-    blocks = exhaust(60 * KIB, &count);
+    left_for_thread = exhaust(60 * KIB, &count);
     void *crumbs = exhaust(KIB, &count);
     pthread_barrier_wait(&exhausted);
     thread_join(thread);

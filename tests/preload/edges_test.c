@@ -161,7 +161,9 @@ static void resize_freed(void *size)
 
 static void free_interior(void *size)
 {
-    free(opaque_pointer((char *)malloc(*(size_t *)size) + 16));
+    char *block = malloc(*(size_t *)size);
+    free(opaque_pointer(block + 16));
+    free(block);
 }
 
 /* None of these may be mistaken for a block of glibc's. */

@@ -148,7 +148,8 @@ static void typed_forms_evaluate_each_argument_once(void **state)
     tn_zone *zones[] = {*state, NULL};
     tn_zone **zone = zones;
     size_t count = 3;
-    assert_non_null(TN_MUST(TN_ZONE_NEW_ARRAY(*zone++, int, count++)));
+    int *array = TN_ZONE_NEW_ARRAY(*zone++, int, count++);
+    assert_non_null(array);
     assert_ptr_equal(zone, zones + 1);
     assert_int_equal(count, 4);
 }
