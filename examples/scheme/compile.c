@@ -181,7 +181,7 @@ static code *compile_if(scheme *vm, const datum *keyword, const scope *in)
 static code *compile_lambda(scheme *vm, const datum *keyword, const scope *in)
 {
     const datum *list = keyword->next;
-    expect(vm, keyword, length(list) >= 2 && list->kind == DATUM_LIST, "(lambda (name...) body)");
+    expect(vm, keyword, list && list->kind == DATUM_LIST && list->next, "(lambda (name...) body)");
     return compile_procedure(vm, "lambda", list->first, list->next, in);
 }
 
@@ -213,7 +213,7 @@ static code *compile_let(scheme *vm, const datum *keyword, const scope *in)
         name = list;
         list = list->next;
     }
-    expect(vm, keyword, length(list) >= 2 && list->kind == DATUM_LIST, "(let (binding...) body)");
+    expect(vm, keyword, list && list->kind == DATUM_LIST && list->next, "(let (binding...) body)");
 
     scope self = {.outer = in}, inner = {.outer = name ? &self : in};
     code *call = new_code(vm, keyword, OP_CALL, 1 + length(list->first), NOTHING);

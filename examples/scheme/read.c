@@ -70,6 +70,8 @@ static datum *read_atom(reader *in)
     size_t length = strcspn(in->at, " \t\n\v\f\r()'\";");
     const char *text = atom->text = memcpy(new_text(in, length), in->at, length);
     in->at += length;
+    if (strstr(text, "\xc2\xa0")) /* as pasted from a page; it would pass for part of a name */
+        fail(in->failure, "this line has a no-break space: use a plain one");
 
     if (isdigit((unsigned char)text[text[0] == '-' || text[0] == '+'])) {
         char *end;

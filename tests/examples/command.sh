@@ -59,6 +59,7 @@ fails '\n"abc\n' '2: this string is never closed'
 fails '"abc\0134' '1: this string is never closed'
 fails '"a\n\\q"' '2: unknown escape*'
 fails "'" "1: nothing follows this '"
+fails '(+\0302\02401)' '1: this line has a no-break space*'
 fails '1.5' '1: 1.5 is not an integer'
 fails '#true' '1: unknown syntax #true'
 fails '(lambda (x\n x) x)' '2: x is declared twice'

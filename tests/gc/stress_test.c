@@ -71,7 +71,7 @@ static int miss_a_barrier(void)
 }
 
 typedef struct rerun {
-    const char *scenario, *variable;
+    const char *scenario, *variable, *value;
 } rerun;
 
 static void run_again(void *argument)
@@ -79,25 +79,25 @@ static void run_again(void *argument)
     const rerun *run = argument;
     unsetenv("TENURE_GC_STRESS");
     unsetenv("TENURE_GC_VERIFY");
-    REQUIRE(putenv(TN_MUST(strdup(run->variable))) == 0);
+    REQUIRE(setenv(run->variable, run->value, 1) == 0);
     REQUIRE(execl("/proc/self/exe", "stress_test", run->scenario, (char *)NULL) == 0);
 }
 
 static void test_stress_from_the_environment(void **state)
 {
     (void)state;
-    assert_child_says(run_again, &(rerun){"count", "TENURE_GC_STRESS=3"},
+    assert_child_says(run_again, &(rerun){"count", "TENURE_GC_STRESS", "3"},
                       "200 by default, 6 by option");
     child_result result =
-        assert_child_says(run_again, &(rerun){"count", "TENURE_GC_STRESS=0"}, "6 by option");
+        assert_child_says(run_again, &(rerun){"count", "TENURE_GC_STRESS", "0"}, "6 by option");
     assert_string_equal(result.errors, "0 by default, 6 by option\n");
 }
 
 static void test_verifying_from_the_environment(void **state)
 {
     (void)state;
-    assert_child_stops(run_again, &(rerun){"miss", "TENURE_GC_VERIFY=1"}, "missed barrier");
-    assert_child_succeeds(run_again, &(rerun){"miss", "TENURE_GC_VERIFY=0"});
+    assert_child_stops(run_again, &(rerun){"miss", "TENURE_GC_VERIFY", "1"}, "missed barrier");
+    assert_child_succeeds(run_again, &(rerun){"miss", "TENURE_GC_VERIFY", "0"});
 }
 
 int main(int argc, char **argv)
