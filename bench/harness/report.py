@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 def number(value: float) -> str:
     """Three significant digits, but no more than two decimals and never an exponent."""
+    if value == 0:
+        return "0"
     digits = math.floor(math.log10(value)) + 1 if value >= 1 else 1
     return f"{value:,.{max(0, 3 - digits)}f}"
 

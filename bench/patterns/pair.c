@@ -13,7 +13,7 @@ int main(int argc, char **argv)
     for (uint64_t left = argc > 1 ? parse_count(argv[1]) : 30000000; left; left--) {
         uint64_t *block = malloc(32);
         *block = left;
-        block = opaque(block);
+        __asm__ volatile("" : : : "memory"); /* the word is really read back */
         checksum += *block;
         free(block);
     }

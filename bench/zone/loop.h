@@ -14,7 +14,7 @@
 
 #include <string.h>
 
-enum { TIMED_BLOCKS = 32000000, MIN_SIZE = 8, MAX_SIZE = 64, SIZE_COUNT = 1024 };
+enum { TIMED_BLOCKS = 16000000, MIN_SIZE = 8, MAX_SIZE = 64, SIZE_COUNT = 1024 };
 
 static uint8_t sizes[SIZE_COUNT];
 
