@@ -3,6 +3,17 @@
 #include "heap/misuse.h"
 #include "os/clock.h"
 
+#define PAGE_GRANULES (TN_PAGE_BYTES / TN_GRANULE)
+#define ROW(size)                                                              \
+    {                                                                          \
+        PAGE_GRANULES / (size), PAGE_GRANULES / (PAGE_GRANULES / (size)),      \
+            (size) == 1 ? 0 : PAGE_GRANULES / (PAGE_GRANULES / (size) + 1) + 1 \
+    }
+#define ROWS_4(size) ROW(size), ROW((size) + 1), ROW((size) + 2), ROW((size) + 3)
+#define ROWS_16(size) ROWS_4(size), ROWS_4((size) + 4), ROWS_4((size) + 8), ROWS_4((size) + 12)
+
+const tn_size_row tn_sizes[] = {ROW(1), ROWS_16(1), ROWS_16(17), ROWS_16(33), ROWS_16(49)};
+
 /* Keys guard against accidents, not attackers: they need only be unlike the program's data. */
 static uint64_t fresh_salt(void)
 {

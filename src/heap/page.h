@@ -52,16 +52,23 @@ typedef struct tn_page {
 _Static_assert(sizeof(tn_page) <= TN_ENTRY_BYTES, "a page is described in its entry");
 
 /* Sizes that fit a page equally often share the largest class among them. */
+typedef struct tn_size_row {
+    uint16_t capacity;  /* blocks to a page */
+    uint8_t size_class; /* the largest size with that capacity */
+    uint8_t smallest;   /* and the smallest */
+} tn_size_row;
+
+/* By size in granules. */
+extern TN_HIDDEN const tn_size_row tn_sizes[TN_CLASS_LIMIT];
+
 static inline unsigned tn_class_of(size_t size)
 {
-    const unsigned page_granules = TN_PAGE_BYTES / TN_GRANULE;
-    unsigned granules = (unsigned)((size + TN_GRANULE - 1) / TN_GRANULE) + !size;
-    return page_granules / (page_granules / granules);
+    return tn_sizes[(size + TN_GRANULE - 1) / TN_GRANULE].size_class;
 }
 
 static inline unsigned tn_class_capacity(unsigned size_class)
 {
-    return (unsigned)(TN_PAGE_BYTES / TN_GRANULE) / size_class;
+    return tn_sizes[size_class].capacity;
 }
 
 static inline size_t tn_page_block_size(const tn_page *page)

@@ -50,9 +50,7 @@ void tn_shelf_settle(tn_cache *cache, tn_page *page, tn_list *surplus)
 
 static void set_current(tn_cache *cache, unsigned size_class, tn_page *page)
 {
-    /* From the smallest size that fits a page no more often than this class does. */
-    unsigned first = size_class > 1 ? tn_class_capacity(tn_class_capacity(size_class) + 1) + 1 : 0;
-    for (unsigned granules = first; granules <= size_class; granules++) {
+    for (unsigned granules = tn_sizes[size_class].smallest; granules <= size_class; granules++) {
         cache->current[granules] = page;
         if (cache == tn_thread_cache)
             tn_thread_pages[granules] = page;

@@ -10,7 +10,8 @@ void *tn_small_alloc(tn_cache *cache, unsigned size_class);
 /* Gives the pool each of the cache's pages that has no live block. */
 void tn_small_trim(tn_cache *cache);
 
-/* Leaves the cache as new, and its pages to the shared cache. */
+/* Leaves the cache's pages to the shared cache. It stays warm: its next thread is likely to be
+ * doing the same work. */
 void tn_small_abandon(tn_cache *cache);
 
 /* Ends the process unless a live block of `page` starts at `block`. */

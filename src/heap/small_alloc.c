@@ -3,8 +3,6 @@
 
 #include "heap/shelf.h"
 
-#include <string.h>
-
 /* Retires the exhausted current page, and takes the next of its class. Under the lock. */
 static tn_page *next_own_page(tn_cache *cache, unsigned size_class, tn_list *surplus)
 {
@@ -123,5 +121,4 @@ void tn_small_abandon(tn_cache *cache)
     tn_lock_release(&shared->lock);
     tn_lock_release(&cache->lock);
     tn_shelf_release(cache->heap, &surplus);
-    memset(cache->shared_uses, 0, sizeof cache->shared_uses);
 }

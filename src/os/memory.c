@@ -23,7 +23,7 @@ void tn_os_pretend_page_size(size_t size)
     pretended_page_size = size;
 }
 
-static bool is_whole_pages(const void *start, size_t size)
+__attribute__((unused)) static bool is_whole_pages(const void *start, size_t size)
 {
     return !(((uintptr_t)start | size) & (tn_os_page_size() - 1));
 }
@@ -103,16 +103,32 @@ bool tn_os_discard(void *start, size_t size)
     return advise(TN_CALL_DISCARD, start, size, MADV_DONTNEED);
 }
 
-bool tn_os_may_be_mapped(const void *address)
+/* Returns 0 or an errno. */
+static int probe(const void *start, size_t size, unsigned char *residency)
 {
     if (tn_fault_strikes(TN_CALL_PROBE))
-        return true;
+        return EAGAIN;
     int saved_errno = errno;
-    unsigned char resident;
-    bool absent = mincore(tn_align_down(address, (size_t)getpagesize()), 1, &resident) != 0 &&
-                  errno == ENOMEM;
+    int error = mincore(tn_align_down(start, (size_t)getpagesize()), size, residency) ? errno : 0;
     errno = saved_errno;
-    return !absent;
+    return error;
+}
+
+bool tn_os_may_be_mapped(const void *address)
+{
+    unsigned char residency;
+    return probe(address, 1, &residency) != ENOMEM;
+}
+
+bool tn_os_is_mostly_resident(const void *start)
+{
+    unsigned char residency[TN_PROBE_BYTES / (4 * TN_KIB)];
+    size_t page_count = TN_PROBE_BYTES / (size_t)getpagesize(), resident_count = 0;
+    if (probe(start, TN_PROBE_BYTES, residency))
+        return false;
+    for (size_t i = 0; i < page_count; i++)
+        resident_count += residency[i] & 1;
+    return resident_count * 4 >= page_count * 3;
 }
 
 void tn_os_prefault(void *start, size_t size)

@@ -26,6 +26,10 @@ bool tn_os_discard(void *start, size_t size);
 /* Returns false only if the page that holds `address` is certainly not mapped. */
 bool tn_os_may_be_mapped(const void *address);
 
+/* Returns whether three quarters of the TN_PROBE_BYTES at `start` are known to be resident. */
+#define TN_PROBE_BYTES TN_MIB
+bool tn_os_is_mostly_resident(const void *start);
+
 /* The rest is advice: it changes no contents, and may have no effect. */
 
 /* Makes the pages resident, for less than a fault on each would cost. */

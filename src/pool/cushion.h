@@ -2,7 +2,7 @@
  *
  * It starts small, so a program that frees a burst of memory shrinks at once. It grows by each
  * byte that was returned to the system and then needed again, so a program that cycles its memory
- * stops paying for faults. It is capped by a constant or a share of what is in use.
+ * stops paying for faults. It is capped by a constant or by what is in use.
  */
 #ifndef TN_POOL_CUSHION_H
 #define TN_POOL_CUSHION_H
@@ -19,7 +19,7 @@ typedef struct tn_cushion {
 
 static inline size_t tn_cushion_cap(size_t used_bytes)
 {
-    return tn_max(TN_CUSHION_CAP_BYTES, used_bytes / 2);
+    return tn_max(TN_CUSHION_CAP_BYTES, used_bytes);
 }
 
 static inline size_t tn_cushion_size(const tn_cushion *cushion, size_t used_bytes)

@@ -26,8 +26,18 @@ static void account(tn_pool *pool, size_t old_size, size_t new_size)
     tn_lock_acquire(&pool->lock);
     pool->mapping_bytes += new_size - old_size;
     tn_cushion_note_returned(&pool->cushion, tn_excess(old_size, new_size));
-    tn_cushion_note_fresh(&pool->cushion, tn_excess(new_size, old_size), tn_pool_used(pool));
+    tn_pool_note_fresh(pool, tn_excess(new_size, old_size));
     tn_lock_release(&pool->lock);
+}
+
+static void advise(tn_pool *pool, char *start, size_t size)
+{
+    tn_lock_acquire(&pool->lock);
+    bool is_dense = tn_density_grants(&pool->density, size);
+    if (!is_dense)
+        tn_density_watch(&pool->density, start, size);
+    tn_lock_release(&pool->lock);
+    tn_os_allow_huge(start, size, is_dense);
 }
 
 static char *map(size_t size, size_t alignment)
@@ -57,6 +67,7 @@ tn_mapping *tn_mapping_create(tn_pool *pool, tn_budget *budget, size_t size, siz
     }
     tn_budget_note_peak(budget);
     account(pool, 0, size);
+    advise(pool, start, size);
     return describe(start, size, tn_tag(NULL, TN_SPAN_BUSY));
 }
 
@@ -111,6 +122,9 @@ void tn_mapping_destroy(tn_pool *pool, tn_budget *budget, tn_mapping *mapping)
     size_t size = mapping->size;
     forget(mapping);
     account(pool, size, 0);
+    tn_lock_acquire(&pool->lock);
+    tn_density_note_release(&pool->density, start, size);
+    tn_lock_release(&pool->lock);
     tn_budget_refund(budget, size);
     if (!tn_os_unmap(start, size))
         tn_os_discard(start, size); /* the address space is lost, but not the memory */

@@ -58,7 +58,7 @@ static tn_span *cut_clean(tn_pool *pool, size_t size, size_t alignment)
     if (!span && grow(pool, size, alignment))
         span = cut_fit(&pool->clean, size, alignment);
     if (span)
-        tn_cushion_note_fresh(&pool->cushion, size, tn_pool_used(pool));
+        tn_pool_note_fresh(pool, size);
     return span;
 }
 
@@ -88,7 +88,18 @@ static void prefault(char *start, size_t size, bool huge)
     }
 }
 
-/* Called with the lock, which it lets go of while the kernel works. */
+/* Leaves the span `size` bytes, and makes the rest dirty: it is resident, or soon will be. */
+static tn_span *shorten(tn_pool *pool, tn_span *span, size_t size)
+{
+    char *start = tn_span_start(span);
+    size_t rest = tn_span_size(span) - size;
+    tn_span_set_extent(span, start, size);
+    if (rest)
+        tn_free_set_add(&pool->dirty, start + size, rest);
+    return span;
+}
+
+/* Lets go of the lock while the kernel works. */
 static tn_span *take_prefaulted(tn_pool *pool, const tn_request *request)
 {
     size_t size = prefault_size(pool, request);
@@ -98,14 +109,80 @@ static tn_span *take_prefaulted(tn_pool *pool, const tn_request *request)
     tn_span *span = cut_clean(pool, size, tn_max(request->alignment, huge ? size : 0));
     if (!span)
         return NULL;
-    char *start = tn_span_start(span);
     tn_lock_release(&pool->lock);
-    prefault(start, size, huge);
+    prefault(tn_span_start(span), size, huge);
     tn_lock_acquire(&pool->lock);
+    return shorten(pool, span, request->size);
+}
+
+/* Returns the free span that starts at `address`, and its set; or NULL. */
+static tn_span *free_span_at(tn_pool *pool, const char *address, tn_free_set **set)
+{
+    tn_span *span = tn_free_set_starting_at(*set = &pool->dirty, address);
+    return span ? span : tn_free_set_starting_at(*set = &pool->clean, address);
+}
+
+/* A span starts at `start`. */
+static bool is_free(tn_pool *pool, const char *start, const char *end)
+{
+    tn_free_set *set;
+    for (tn_span *next; start < end; start = tn_span_end(next))
+        if (!(next = free_span_at(pool, start, &set)))
+            return false;
+    return true;
+}
+
+/* Takes a free range out of both sets, leaving no entry set. Returns how much of it was clean. */
+static size_t absorb(tn_pool *pool, char *start, const char *end)
+{
+    size_t clean_bytes = 0;
+    while (start < end) {
+        tn_free_set *set;
+        tn_span *next = free_span_at(pool, start, &set);
+        size_t size = tn_min(tn_span_size(next), (size_t)(end - start));
+        tn_free_set_cut(set, next, start, size);
+        tn_entry_clear(start);
+        clean_bytes += set == &pool->clean ? size : 0;
+        start += size;
+    }
+    return clean_bytes;
+}
+
+/* Makes up a span from the largest dirty one and the free memory after it. */
+static tn_span *take_extended(tn_pool *pool, const tn_request *request)
+{
+    tn_span *span = tn_free_set_largest(&pool->dirty);
+    char *start = span ? tn_span_start(span) : NULL;
+    if (!span || tn_span_size(span) < request->size / 4 ||
+        !tn_is_aligned(start, request->alignment) || !is_free(pool, start, start + request->size))
+        return NULL;
+    size_t fresh_bytes = absorb(pool, start, start + request->size);
     tn_span_set_extent(span, start, request->size);
-    if (size > request->size)
-        tn_free_set_add(&pool->dirty, start + request->size, size - request->size);
+    tn_span_hold(span, NULL, TN_SPAN_BUSY);
+    tn_pool_note_fresh(pool, fresh_bytes);
     return span;
+}
+
+/* Leaves the faults to the holder, and lets them take huge pages if its like have been filled. */
+static tn_span *take_unfaulted(tn_pool *pool, const tn_request *request)
+{
+    bool huge = tn_density_grants(&pool->density, request->size);
+    size_t frame = huge ? TN_HUGE_PAGE_BYTES : TN_UNIT_BYTES;
+    /* One who asks whether it is zero would have to clear it, and so touch it all. */
+    tn_span *span = request->zeroed ? NULL : take_extended(pool, request);
+    if (!span)
+        span =
+            cut_clean(pool, tn_round_up(request->size, frame), tn_max(request->alignment, frame));
+    if (!span)
+        return NULL;
+    if (huge) {
+        char *start = tn_align_up(tn_span_start(span), frame);
+        tn_os_allow_huge(start, (size_t)(tn_align_down(tn_span_end(span), frame) - start), true);
+        pool->has_huge_ranges = true;
+    } else {
+        tn_density_watch(&pool->density, tn_span_start(span), request->size);
+    }
+    return shorten(pool, span, request->size);
 }
 
 static tn_span *take(tn_pool *pool, const tn_request *request)
@@ -117,7 +194,7 @@ static tn_span *take(tn_pool *pool, const tn_request *request)
     if (!span && request->use != TN_USE_RECYCLED) {
         span = take_prefaulted(pool, request);
         if (!span)
-            span = cut_clean(pool, request->size, request->alignment);
+            span = take_unfaulted(pool, request);
     }
     tn_lock_release(&pool->lock);
     return span;
@@ -150,35 +227,6 @@ tn_span *tn_pool_take(tn_pool *pool, tn_request request)
     return span;
 }
 
-/* Returns the free span that starts at `address`, and its set; or NULL. */
-static tn_span *free_span_at(tn_pool *pool, const char *address, tn_free_set **set)
-{
-    tn_span *span = tn_free_set_starting_at(*set = &pool->dirty, address);
-    return span ? span : tn_free_set_starting_at(*set = &pool->clean, address);
-}
-
-/* Takes the range out of the free sets, if all of it is in them. */
-static bool absorb(tn_pool *pool, char *start, const char *end)
-{
-    tn_free_set *set;
-    for (const char *at = start; at < end;) {
-        tn_span *next = free_span_at(pool, at, &set);
-        if (!next)
-            return false;
-        at = tn_span_end(next);
-    }
-    while (start < end) {
-        tn_span *next = free_span_at(pool, start, &set);
-        size_t size = tn_min(tn_span_size(next), (size_t)(end - start));
-        tn_free_set_cut(set, next, start, size);
-        tn_entry_clear(start);
-        if (set == &pool->clean)
-            tn_cushion_note_fresh(&pool->cushion, size, tn_pool_used(pool));
-        start += size;
-    }
-    return true;
-}
-
 bool tn_pool_resize(tn_pool *pool, tn_budget *budget, tn_span *span, size_t new_size)
 {
     char *start = tn_span_start(span);
@@ -192,7 +240,9 @@ bool tn_pool_resize(tn_pool *pool, tn_budget *budget, tn_span *span, size_t new_
         if (!tn_budget_charge(budget, new_size - size))
             return false;
         tn_lock_acquire(&pool->lock);
-        bool grown = absorb(pool, start + size, start + new_size);
+        bool grown = is_free(pool, start + size, start + new_size);
+        if (grown)
+            tn_pool_note_fresh(pool, absorb(pool, start + size, start + new_size));
         tn_lock_release(&pool->lock);
         if (!grown) {
             tn_budget_refund(budget, new_size - size);

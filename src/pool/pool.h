@@ -15,15 +15,20 @@
 #include "os/lock.h"
 #include "pool/budget.h"
 #include "pool/cushion.h"
+#include "pool/density.h"
 #include "pool/free_set.h"
 #include "pool/pagemap.h"
 
 typedef struct tn_pool {
     tn_lock lock;
-    size_t reserved_bytes; /* in regions: dirty.bytes + clean.bytes + what is held or busy */
-    size_t mapping_bytes;  /* in mappings of their own */
-    size_t stuck_bytes;    /* dirty memory that the system would not take back */
+    size_t reserved_bytes;  /* in regions: dirty.bytes + clean.bytes + what is held or busy */
+    size_t mapping_bytes;   /* in mappings of their own */
+    size_t stuck_bytes;     /* dirty memory that the system would not take back */
+    size_t discarded_bytes; /* ever */
+    size_t peak_used_bytes;
+    bool has_huge_ranges; /* some range was left allowing huge pages */
     tn_cushion cushion;
+    tn_density density;
     tn_free_set dirty, clean;
 } tn_pool;
 
@@ -56,8 +61,8 @@ bool tn_pool_resize(tn_pool *pool, tn_budget *budget, tn_span *span, size_t new_
 /* Returns the size of the cushion. */
 size_t tn_pool_cushion(tn_pool *pool);
 
-/* Gives the system all dirty memory and forgets the cushion's growth. Returns the bytes given. */
-size_t tn_pool_trim(tn_pool *pool);
+/* Gives the system all dirty memory and forgets the cushion's growth. */
+void tn_pool_trim(tn_pool *pool);
 
 /* Drops every cache and unmaps the free address space, after the system has refused more. */
 void tn_pool_make_room(tn_pool *pool);
@@ -68,7 +73,12 @@ bool tn_pool_charge(tn_budget *budget, size_t bytes);
 /* Ends the process unless the pool's invariants hold. */
 void tn_pool_check(tn_pool *pool);
 
-/* The caller holds the lock. */
+/* The callers of the rest hold the lock. */
+
+/* Notes that `size` bytes that were not resident are now counted as used. May let go of the lock.
+ */
+void tn_pool_note_fresh(tn_pool *pool, size_t size);
+
 static inline size_t tn_pool_used(const tn_pool *pool)
 {
     return pool->reserved_bytes - pool->dirty.bytes - pool->clean.bytes + pool->mapping_bytes;

@@ -7,6 +7,9 @@
 /* Unmapping less than this would spend a kernel mapping on very little. */
 #define UNMAP_MIN_BYTES (256 * TN_KIB)
 
+/* What stays dirty even at a peak, to serve the small requests that follow. */
+#define PEAK_KEEP_BYTES (512 * TN_KIB)
+
 /* Where system pages are larger than units, only part of a span may be whole pages. */
 static size_t whole_pages(const tn_span *span, char **start)
 {
@@ -30,8 +33,11 @@ static size_t discard_down_to(tn_pool *pool, size_t keep_bytes)
         size_t size = tn_min(available, tn_round_up(wanted - discarded, page_size));
         start += available - size; /* spans are cut from their low end, so that stays warm */
         tn_free_set_cut(&pool->dirty, span, start, size);
+        bool may_allow_huge = pool->has_huge_ranges;
 
         tn_lock_release(&pool->lock);
+        if (may_allow_huge)
+            tn_os_allow_huge(start, size, false);
         bool done = tn_os_discard(start, size);
         tn_pagemap_discard_inside(start, size);
         tn_lock_acquire(&pool->lock);
@@ -43,7 +49,22 @@ static size_t discard_down_to(tn_pool *pool, size_t keep_bytes)
     }
     /* Locked or split pages: do not ask again at every free. */
     pool->stuck_bytes = discarded < wanted ? tn_excess(pool->dirty.bytes, keep_bytes) : 0;
+    TN_POKE(pool->discarded_bytes, pool->discarded_bytes + discarded);
     return discarded;
+}
+
+/* Free memory that could not serve a request should not add to the process's peak. So while use is
+ * at a new height, each fresh byte sends a dirty one back. In a steady state none does. */
+void tn_pool_note_fresh(tn_pool *pool, size_t size)
+{
+    size_t used = tn_pool_used(pool);
+    tn_cushion_note_fresh(&pool->cushion, size, used);
+    size_t rise = tn_min(size, tn_excess(used, pool->peak_used_bytes));
+    pool->peak_used_bytes = tn_max(pool->peak_used_bytes, used);
+    size_t keep_bytes =
+        tn_max(tn_excess(pool->dirty.bytes, rise), PEAK_KEEP_BYTES + pool->stuck_bytes);
+    if (pool->dirty.bytes > keep_bytes)
+        discard_down_to(pool, keep_bytes);
 }
 
 void tn_pool_give(tn_pool *pool, tn_budget *budget, tn_span *span)
@@ -51,6 +72,7 @@ void tn_pool_give(tn_pool *pool, tn_budget *budget, tn_span *span)
     size_t size = tn_span_size(span);
     tn_budget_refund(budget, size);
     tn_lock_acquire(&pool->lock);
+    tn_density_note_release(&pool->density, tn_span_start(span), size);
     pool->stuck_bytes = tn_min(pool->stuck_bytes, pool->dirty.bytes);
     tn_free_set_add(&pool->dirty, tn_span_start(span), size);
     size_t cushion = tn_cushion_size(&pool->cushion, tn_pool_used(pool));
@@ -70,13 +92,12 @@ size_t tn_pool_cushion(tn_pool *pool)
     return cushion;
 }
 
-size_t tn_pool_trim(tn_pool *pool)
+void tn_pool_trim(tn_pool *pool)
 {
     tn_lock_acquire(&pool->lock);
-    size_t discarded = discard_down_to(pool, 0);
+    discard_down_to(pool, 0);
     pool->cushion = (tn_cushion){0};
     tn_lock_release(&pool->lock);
-    return discarded;
 }
 
 static void unmap_clean(tn_pool *pool)
@@ -109,6 +130,8 @@ void tn_pool_make_room(tn_pool *pool)
 
 size_t tn_trim(void)
 {
+    size_t before = TN_PEEK(tn_system_pool.discarded_bytes);
     tn_clients_trim();
-    return tn_pool_trim(&tn_system_pool);
+    tn_pool_trim(&tn_system_pool);
+    return TN_PEEK(tn_system_pool.discarded_bytes) - before;
 }
