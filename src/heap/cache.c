@@ -16,6 +16,8 @@ __extension__ TN_THREAD_LOCAL tn_page *tn_thread_pages[] = {[0 ... TN_CLASS_LIMI
                                                                 &tn_no_page};
 TN_THREAD_LOCAL tn_cache *tn_thread_cache = &tn_no_cache;
 
+_Static_assert(sizeof(tn_cache) <= 4 * TN_KIB, "a larger one would take a whole unit");
+
 static tn_heap primary;
 
 /* The heap's lock is held. */

@@ -7,7 +7,7 @@
 #include "heap/page.h"
 #include "os/thread.h"
 
-#define TN_OUTBOX_BLOCKS 64
+#define TN_OUTBOX_CHAINS 16
 #define TN_SHARD_COUNT 8
 #define TN_STASH_BINS 64
 
@@ -19,14 +19,22 @@ typedef struct tn_stash {
     tn_listed_piece *bins[TN_STASH_BINS];
 } tn_stash;
 
+/* Blocks that a thread has freed for other owners (small_free.c). Neighbours tend to die together,
+ * so each class gathers a chain until a block of another page comes. */
+typedef struct tn_outbox {
+    tn_chain open[TN_CLASS_LIMIT];
+    tn_chain closed[TN_OUTBOX_CHAINS];
+    unsigned closed_count;
+    bool is_used;
+} tn_outbox;
+
 /* Caches are never freed, so a thread that read a page's owner may always lock it; it then checks
  * that the page still has that owner. A thread's cache is locked before the shared one. */
 typedef struct tn_cache {
     /* Only the cache's own thread touches these. */
     _Alignas(64) tn_page *current[TN_CLASS_LIMIT]; /* by size in granules; or &tn_no_page */
     uint8_t shared_uses[TN_CLASS_LIMIT];           /* blocks taken from shared pages, by class */
-    unsigned outbox_count;
-    tn_free_block *outbox[TN_OUTBOX_BLOCKS]; /* freed blocks of other owners' pages */
+    tn_outbox outbox;
     tn_stash stash;
 
     /* These do not change while a thread has the cache. */

@@ -55,12 +55,22 @@ void *tn_heap_alloc_aligned(size_t alignment, size_t size)
 
 typedef enum route { ROUTE_SMALL, ROUTE_MEDIUM, ROUTE_LARGE, ROUTE_FOREIGN } route;
 
+TN_INLINE tn_span *entry_of(const void *wild)
+{
+    return tn_entry_at(tn_pagemap_reaches(wild) ? wild : NULL);
+}
+
+TN_INLINE bool is_page(uintptr_t tag)
+{
+    return tag && tn_tag_kind(tag) <= TN_SPAN_PAGE_SHARED;
+}
+
 /* Ends the process if `block` is in Tenure's memory, and no route leads to it. */
 TN_INLINE route route_of(const void *block, tn_span **entry)
 {
-    *entry = tn_entry_at(tn_pagemap_reaches(block) ? block : NULL);
+    *entry = entry_of(block);
     uintptr_t tag = tn_span_tag(*entry);
-    if (tag && tn_tag_kind(tag) <= TN_SPAN_PAGE_SHARED)
+    if (is_page(tag))
         return ROUTE_SMALL;
     if (tn_tag_kind(tag) == TN_SPAN_ARENA)
         return ROUTE_MEDIUM;
@@ -70,11 +80,9 @@ TN_INLINE route route_of(const void *block, tn_span **entry)
     return ROUTE_FOREIGN;
 }
 
-void tn_heap_free_slow(void *block, const tn_foreign *foreign)
+static TN_NOINLINE void free_by_route(void *block, const tn_foreign *foreign)
 {
     tn_span *entry;
-    if (!block)
-        return;
     switch (route_of(block, &entry)) {
     case ROUTE_SMALL:
         tn_small_free((tn_page *)entry, block);
@@ -88,6 +96,15 @@ void tn_heap_free_slow(void *block, const tn_foreign *foreign)
     case ROUTE_FOREIGN:
         foreign->free(block);
     }
+}
+
+void tn_heap_free_slow(void *block, const tn_foreign *foreign)
+{
+    if (!block)
+        return;
+    const tn_span *entry = entry_of(block);
+    if (!is_page(tn_span_tag(entry)) || !tn_small_extend_chain((const tn_page *)entry, block))
+        free_by_route(block, foreign);
 }
 
 /* Ends the process unless the block is live. */

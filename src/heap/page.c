@@ -64,24 +64,28 @@ static tn_free_block *block_at(const tn_page *page, uint16_t offset)
     return (tn_free_block *)(tn_span_start(&page->span) + offset);
 }
 
-void tn_page_push_remote(tn_page *page, tn_free_block *block)
+static void link_last(const tn_page *page, uint16_t offset, const tn_free_block *next)
 {
-    uint16_t offset = (uint16_t)((uintptr_t)block % TN_PAGE_BYTES);
-    check_intact(page, block);
-    if (page->remote_count++)
-        tn_block_link(block, block_at(page, page->remote_first), page->key);
+    check_intact(page, block_at(page, offset));
+    tn_block_link(block_at(page, offset), next, page->key);
+}
+
+void tn_page_push_remote(tn_page *page, tn_chain chain)
+{
+    if (page->remote_count)
+        link_last(page, chain.last, block_at(page, page->remote_first));
     else
-        page->remote_last = offset;
-    page->remote_first = offset;
+        page->remote_last = chain.last;
+    page->remote_first = (uint16_t)((uintptr_t)chain.first % TN_PAGE_BYTES);
+    page->remote_count += chain.count;
 }
 
 void tn_page_merge_remote(tn_page *page)
 {
     if (!page->remote_count)
         return;
-    tn_free_block *last = block_at(page, page->remote_last);
-    check_intact(page, last);
-    tn_block_link(last, page->free, page->key);
+    if (!tn_is_list_end(page->free))
+        link_last(page, page->remote_last, page->free);
     page->free = block_at(page, page->remote_first);
     page->remote_count = 0;
 }

@@ -147,6 +147,13 @@ TN_INLINE bool tn_page_count_down(tn_page *page)
 #endif
 }
 
+/* Free blocks of one page, linked from `first` to the end of a list. */
+typedef struct tn_chain {
+    tn_free_block *first; /* NULL for none */
+    uint16_t last;        /* an offset */
+    uint16_t count;
+} tn_chain;
+
 /* Cuts `page` into free blocks of `size_class`, listed in address order. */
 void tn_page_format(tn_page *page, unsigned size_class);
 
@@ -155,7 +162,7 @@ unsigned tn_page_count_free(const tn_page *page);
 
 /* Both need the owner's lock. Merging moves the remote list to the owner's, and is the owner's
  * alone to do. */
-void tn_page_push_remote(tn_page *page, tn_free_block *block);
+void tn_page_push_remote(tn_page *page, tn_chain chain);
 void tn_page_merge_remote(tn_page *page);
 
 #endif

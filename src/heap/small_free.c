@@ -31,14 +31,14 @@ static tn_cache *owner_of(const tn_page *page)
 }
 
 /* Under the owner's lock. */
-static void deliver(tn_cache *owner, tn_page *page, tn_free_block *block, tn_list *surplus)
+static void deliver(tn_cache *owner, tn_page *page, tn_chain chain, tn_list *surplus)
 {
-    tn_page_push_remote(page, block);
+    tn_page_push_remote(page, chain);
     if (page->state == TN_PAGE_CURRENT)
         return;
-    /* The owner's countdown knows nothing of this block, so its next free must come for the lock.
+    /* The owner's countdown knows nothing of these blocks, so its next free must come for the lock.
      */
-    if (page->remote_count == 1)
+    if (page->remote_count == chain.count)
         tn_span_hold(&page->span, owner, TN_SPAN_PAGE_SHARED);
 
     /* Acquire: pairs with tn_page_count_down, after which the owner leaves the block alone. At 0
@@ -53,20 +53,20 @@ static void deliver(tn_cache *owner, tn_page *page, tn_free_block *block, tn_lis
         tn_shelf_move(owner, page, TN_PAGE_PARTIAL, surplus);
 }
 
-static void deliver_all(tn_free_block **blocks, unsigned count)
+static void deliver_all(tn_chain *chains, unsigned count)
 {
     /* One pass for each owner. What belongs to another, or has just changed hands, stays. */
     while (count) {
-        tn_cache *owner = owner_of((tn_page *)tn_entry_at(blocks[0]));
+        tn_cache *owner = owner_of((tn_page *)tn_entry_at(chains[0].first));
         tn_list surplus = {0};
         unsigned kept_count = 0;
         tn_lock_acquire(&owner->lock);
         for (unsigned i = 0; i < count; i++) {
-            tn_page *page = (tn_page *)tn_entry_at(blocks[i]);
+            tn_page *page = (tn_page *)tn_entry_at(chains[i].first);
             if (owner_of(page) == owner)
-                deliver(owner, page, blocks[i], &surplus);
+                deliver(owner, page, chains[i], &surplus);
             else
-                blocks[kept_count++] = blocks[i];
+                chains[kept_count++] = chains[i];
         }
         tn_lock_release(&owner->lock);
         tn_shelf_release(owner->heap, &surplus);
@@ -74,27 +74,45 @@ static void deliver_all(tn_free_block **blocks, unsigned count)
     }
 }
 
-void tn_small_flush(tn_cache *cache)
+static void close_chain(tn_outbox *outbox, tn_chain *chain)
 {
-    if (!cache->outbox_count)
+    if (!chain->first)
         return;
-    deliver_all(cache->outbox, cache->outbox_count);
-    cache->outbox_count = 0;
+    outbox->closed[outbox->closed_count++] = *chain;
+    chain->first = NULL;
+    if (outbox->closed_count == TN_OUTBOX_CHAINS) {
+        deliver_all(outbox->closed, TN_OUTBOX_CHAINS);
+        outbox->closed_count = 0;
+    }
 }
 
-static void free_remote(tn_page *page, tn_free_block *block)
+void tn_small_flush(tn_cache *cache)
+{
+    tn_outbox *outbox = &cache->outbox;
+    if (!outbox->is_used)
+        return;
+    for (unsigned size_class = 1; size_class < TN_CLASS_LIMIT; size_class++)
+        close_chain(outbox, &outbox->open[size_class]);
+    deliver_all(outbox->closed, outbox->closed_count);
+    outbox->closed_count = 0;
+    outbox->is_used = false;
+}
+
+static void start_chain(tn_page *page, tn_free_block *block)
 {
     static TN_THREAD_LOCAL unsigned unbatched_count;
     tn_block_link(block, tn_page_list_end(block), page->key);
+    tn_chain chain = {block, (uint16_t)((uintptr_t)block % TN_PAGE_BYTES), 1};
     tn_cache *cache = unbatched_count < UNBATCHED_FREES ? NULL : tn_cache_get();
     if (!cache || tn_cache_is_shared(cache)) {
         unbatched_count++;
-        deliver_all(&block, 1);
+        deliver_all(&chain, 1);
         return;
     }
-    cache->outbox[cache->outbox_count++] = block;
-    if (cache->outbox_count == TN_OUTBOX_BLOCKS)
-        tn_small_flush(cache);
+    tn_chain *open = &cache->outbox.open[page->size_class];
+    close_chain(&cache->outbox, open);
+    *open = chain;
+    cache->outbox.is_used = true;
 }
 
 /* Settles the calling thread's own page, after adding `block` to it unless that is NULL. */
@@ -141,5 +159,5 @@ void tn_small_free(tn_page *page, void *block)
     if (owner == cache || try_to_inherit(cache, owner, page))
         settle_own(cache, page, block);
     else
-        free_remote(page, block);
+        start_chain(page, block);
 }

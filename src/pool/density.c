@@ -3,7 +3,8 @@
 #include "base/options.h"
 #include "os/memory.h"
 
-#define CREDIT_RATIO 16
+#define CREDIT_RATIO 64
+#define SIZE_RATIO 16 /* a sample says little about a block this many times larger */
 
 static void judge(tn_density *density)
 {
@@ -21,7 +22,7 @@ bool tn_density_grants(tn_density *density, size_t size)
     if (size < TN_BIG_BYTES || !tn_option_get(TN_OPTION_HUGE_PAGES))
         return false;
     judge(density);
-    if (!density->credit_bytes || size > density->sample_bytes * CREDIT_RATIO)
+    if (!density->credit_bytes || size > density->sample_bytes * SIZE_RATIO)
         return false;
     density->credit_bytes = tn_excess(density->credit_bytes, size);
     return true;

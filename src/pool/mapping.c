@@ -26,7 +26,7 @@ static void account(tn_pool *pool, size_t old_size, size_t new_size)
     tn_lock_acquire(&pool->lock);
     pool->mapping_bytes += new_size - old_size;
     tn_cushion_note_returned(&pool->cushion, tn_excess(old_size, new_size));
-    tn_pool_note_fresh(pool, tn_excess(new_size, old_size));
+    tn_pool_note_fresh(pool, tn_excess(new_size, old_size), false);
     tn_lock_release(&pool->lock);
 }
 

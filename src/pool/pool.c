@@ -10,9 +10,9 @@
 #define REGION_MAX_BYTES (256 * TN_MIB)
 #define PREFAULT_BYTES (64 * TN_KIB)
 
-/* Memory is faulted in ahead of use only in steps this many times smaller than what is in use
+/* Memory is faulted in ahead of use only in steps this many times smaller than what is in dense use
  * already, which bounds what the guess can waste. */
-#define PREFAULT_RATIO 8
+#define PREFAULT_RATIO 4
 
 tn_pool tn_system_pool = {.dirty.kind = TN_SPAN_DIRTY, .clean.kind = TN_SPAN_CLEAN};
 
@@ -58,7 +58,7 @@ static tn_span *cut_clean(tn_pool *pool, size_t size, size_t alignment)
     if (!span && grow(pool, size, alignment))
         span = cut_fit(&pool->clean, size, alignment);
     if (span)
-        tn_pool_note_fresh(pool, size);
+        tn_pool_note_fresh(pool, size, size >= TN_BIG_BYTES);
     return span;
 }
 
@@ -67,7 +67,7 @@ static size_t prefault_size(const tn_pool *pool, const tn_request *request)
 {
     if (request->use != TN_USE_DENSE)
         return 0;
-    size_t affordable = tn_pool_used(pool) / PREFAULT_RATIO;
+    size_t affordable = tn_min(tn_pool_used(pool), pool->dense_bytes) / PREFAULT_RATIO;
     if (request->size <= TN_HUGE_PAGE_BYTES && affordable >= TN_HUGE_PAGE_BYTES &&
         tn_option_get(TN_OPTION_HUGE_PAGES))
         return TN_HUGE_PAGE_BYTES;
@@ -103,6 +103,8 @@ static tn_span *shorten(tn_pool *pool, tn_span *span, size_t size)
 static tn_span *take_prefaulted(tn_pool *pool, const tn_request *request)
 {
     size_t size = prefault_size(pool, request);
+    if (request->use == TN_USE_DENSE)
+        pool->dense_bytes += tn_max(size, request->size);
     if (!size)
         return NULL;
     bool huge = size == TN_HUGE_PAGE_BYTES && tn_option_get(TN_OPTION_HUGE_PAGES);
@@ -148,18 +150,20 @@ static size_t absorb(tn_pool *pool, char *start, const char *end)
     return clean_bytes;
 }
 
-/* Makes up a span from the largest dirty one and the free memory after it. */
-static tn_span *take_extended(tn_pool *pool, const tn_request *request)
+/* Makes up a span, which ends on a multiple of `frame`, from the largest dirty one and the free
+ * memory after it. */
+static tn_span *take_extended(tn_pool *pool, const tn_request *request, size_t frame)
 {
     tn_span *span = tn_free_set_largest(&pool->dirty);
-    char *start = span ? tn_span_start(span) : NULL;
-    if (!span || tn_span_size(span) < request->size / 4 ||
-        !tn_is_aligned(start, request->alignment) || !is_free(pool, start, start + request->size))
+    if (!span || tn_span_size(span) < request->size / 4)
         return NULL;
-    size_t fresh_bytes = absorb(pool, start, start + request->size);
-    tn_span_set_extent(span, start, request->size);
+    char *start = tn_span_start(span), *end = tn_align_up(start + request->size, frame);
+    if (!tn_is_aligned(start, request->alignment) || !is_free(pool, start, end))
+        return NULL;
+    size_t fresh_bytes = absorb(pool, start, end);
+    tn_span_set_extent(span, start, (size_t)(end - start));
     tn_span_hold(span, NULL, TN_SPAN_BUSY);
-    tn_pool_note_fresh(pool, fresh_bytes);
+    tn_pool_note_fresh(pool, fresh_bytes, request->size >= TN_BIG_BYTES);
     return span;
 }
 
@@ -169,7 +173,7 @@ static tn_span *take_unfaulted(tn_pool *pool, const tn_request *request)
     bool huge = tn_density_grants(&pool->density, request->size);
     size_t frame = huge ? TN_HUGE_PAGE_BYTES : TN_UNIT_BYTES;
     /* One who asks whether it is zero would have to clear it, and so touch it all. */
-    tn_span *span = request->zeroed ? NULL : take_extended(pool, request);
+    tn_span *span = request->zeroed ? NULL : take_extended(pool, request, frame);
     if (!span)
         span =
             cut_clean(pool, tn_round_up(request->size, frame), tn_max(request->alignment, frame));
@@ -177,7 +181,7 @@ static tn_span *take_unfaulted(tn_pool *pool, const tn_request *request)
         return NULL;
     if (huge) {
         char *start = tn_align_up(tn_span_start(span), frame);
-        tn_os_allow_huge(start, (size_t)(tn_align_down(tn_span_end(span), frame) - start), true);
+        tn_os_allow_huge(start, (size_t)(tn_span_end(span) - start), true);
         pool->has_huge_ranges = true;
     } else {
         tn_density_watch(&pool->density, tn_span_start(span), request->size);
@@ -242,7 +246,8 @@ bool tn_pool_resize(tn_pool *pool, tn_budget *budget, tn_span *span, size_t new_
         tn_lock_acquire(&pool->lock);
         bool grown = is_free(pool, start + size, start + new_size);
         if (grown)
-            tn_pool_note_fresh(pool, absorb(pool, start + size, start + new_size));
+            tn_pool_note_fresh(pool, absorb(pool, start + size, start + new_size),
+                               new_size >= TN_BIG_BYTES);
         tn_lock_release(&pool->lock);
         if (!grown) {
             tn_budget_refund(budget, new_size - size);

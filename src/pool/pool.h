@@ -26,6 +26,7 @@ typedef struct tn_pool {
     size_t stuck_bytes;     /* dirty memory that the system would not take back */
     size_t discarded_bytes; /* ever */
     size_t peak_used_bytes;
+    size_t dense_bytes;   /* ever taken fresh for dense use */
     bool has_huge_ranges; /* some range was left allowing huge pages */
     tn_cushion cushion;
     tn_density density;
@@ -77,7 +78,7 @@ void tn_pool_check(tn_pool *pool);
 
 /* Notes that `size` bytes that were not resident are now counted as used. May let go of the lock.
  */
-void tn_pool_note_fresh(tn_pool *pool, size_t size);
+void tn_pool_note_fresh(tn_pool *pool, size_t size, bool is_big_span);
 
 static inline size_t tn_pool_used(const tn_pool *pool)
 {

@@ -31,7 +31,10 @@ static size_t discard_down_to(tn_pool *pool, size_t keep_bytes)
         if (!available)
             break;
         size_t size = tn_min(available, tn_round_up(wanted - discarded, page_size));
-        start += available - size; /* spans are cut from their low end, so that stays warm */
+        char *end = start + available; /* spans are cut from their low end, so that stays warm */
+        char *frame = tn_align_down(end - size, TN_HUGE_PAGE_BYTES);
+        start = frame >= start ? frame : end - size; /* better not to split a huge page */
+        size = (size_t)(end - start);
         tn_free_set_cut(&pool->dirty, span, start, size);
         bool may_allow_huge = pool->has_huge_ranges;
 
@@ -54,8 +57,9 @@ static size_t discard_down_to(tn_pool *pool, size_t keep_bytes)
 }
 
 /* Free memory that could not serve a request should not add to the process's peak. So while use is
- * at a new height, each fresh byte sends a dirty one back. In a steady state none does. */
-void tn_pool_note_fresh(tn_pool *pool, size_t size)
+ * at a new height, each fresh byte sends a dirty one back. In a steady state none does. Big spans
+ * are let off: a few of them reach new heights by chance, and the next will want that memory. */
+void tn_pool_note_fresh(tn_pool *pool, size_t size, bool is_big_span)
 {
     size_t used = tn_pool_used(pool);
     tn_cushion_note_fresh(&pool->cushion, size, used);
@@ -63,7 +67,7 @@ void tn_pool_note_fresh(tn_pool *pool, size_t size)
     pool->peak_used_bytes = tn_max(pool->peak_used_bytes, used);
     size_t keep_bytes =
         tn_max(tn_excess(pool->dirty.bytes, rise), PEAK_KEEP_BYTES + pool->stuck_bytes);
-    if (pool->dirty.bytes > keep_bytes)
+    if (!is_big_span && pool->dirty.bytes > keep_bytes)
         discard_down_to(pool, keep_bytes);
 }
 
