@@ -16,17 +16,17 @@ static NOINLINE uintptr_t new_hidden_numbers(fixture *heap)
     return ~(uintptr_t)numbers;
 }
 
-static long *new_numbers(fixture *heap)
+static NOINLINE long *new_numbers(fixture *heap)
 {
     uintptr_t hidden = new_hidden_numbers(heap);
     scrub_stack();
     return (long *)~hidden;
 }
 
-/* Returns 0. */
-static NOINLINE long disturb(fixture *heap)
+/* Collects, and returns 0. A loop that passes its index has to keep that in a register. */
+static NOINLINE long disturb(fixture *heap, long index)
 {
-    return new_node(heap, 0)->value;
+    return new_node(heap, index)->value - index;
 }
 
 /* Calls tn_gc_collect with the revealed address in `name` alone, and hides it again. No compiler
@@ -83,7 +83,7 @@ static NOINLINE long sum_forwards(fixture *heap)
 {
     long sum = 0;
     for (const long *at = new_numbers(heap), *end = at + COUNT; at < end; at++)
-        sum += disturb(heap) + *at;
+        sum += disturb(heap, 0) + *at;
     return sum;
 }
 
@@ -92,7 +92,7 @@ static NOINLINE long sum_from_the_end(fixture *heap)
     const long *end = opaque_pointer(new_numbers(heap) + COUNT);
     long sum = 0;
     for (long i = 1; i <= COUNT; i++)
-        sum += disturb(heap) + end[-i];
+        sum += disturb(heap, 0) + end[-i];
     return sum;
 }
 
@@ -111,7 +111,7 @@ static NOINLINE long sum_from_low(fixture *heap, long low, long high)
     const long *numbers = new_numbers(heap);
     long sum = 0;
     for (long i = low; i < high; i++) {
-        sum += disturb(heap);
+        sum += disturb(heap, i);
         sum += numbers[i - low];
     }
     return sum;
@@ -123,7 +123,7 @@ static NOINLINE long sum_through_a_biased_pointer(fixture *heap, long low, long 
     long *numbers = new_numbers(heap), sum = 0;
     uintptr_t biased = opaque_size((uintptr_t)numbers - (uintptr_t)low * sizeof(long));
     for (long i = low; i < high; i++) {
-        sum += disturb(heap);
+        sum += disturb(heap, i);
         sum += *(const long *)(biased + (uintptr_t)opaque_size((size_t)i) * sizeof(long));
     }
     tn_keep_alive(numbers);
