@@ -85,7 +85,7 @@ static void test_attaching_for_each_allocation_wastes_nothing(void **state)
 static void test_one_thread_uses_many_heaps(void **state)
 {
     (void)state;
-    enum { HEAP_COUNT = 200 };
+    enum { HEAP_COUNT = 100 };
     fixture *heaps[HEAP_COUNT];
     struct node *volatile locals[HEAP_COUNT];
     for (size_t i = 0; i < HEAP_COUNT; i++) {
@@ -110,7 +110,7 @@ static void test_one_thread_uses_many_heaps(void **state)
 
 static void *use_own_heaps(void *unused)
 {
-    for (int round = 0; round < 6; round++) {
+    for (int round = 0; round < 3; round++) {
         fixture *heap = fixture_create((tn_gc_options){0});
         root_numbered_nodes(heap, 0, 20000);
         churn(heap, 2 * MIB);

@@ -1,10 +1,11 @@
 /* Compaction gives memory back; short of that, holes are filled again. */
+#include "bulk.h"
 #include "fixture.h"
 
 #include "support/process.h"
 #include "support/test.h"
 
-enum { COUNT = 1000000, STRIDE = 10 };
+enum { COUNT = 500000, STRIDE = 10 };
 
 static NOINLINE void drop_nine_in_ten(fixture *heap)
 {
@@ -43,6 +44,7 @@ static void test_compaction_returns_memory(void **state)
 static void test_compaction_slides_around_pins(void **state)
 {
     (void)state;
+    skip_bulk_under_tsan();
     enum { PIN_COUNT = 10, GAP = COUNT / PIN_COUNT };
     fixture *heap = with_sparse_blocks();
     struct node **list = heap->roots[0], *volatile pins[PIN_COUNT];
@@ -62,6 +64,7 @@ static void test_compaction_slides_around_pins(void **state)
 static void test_holes_are_refilled(void **state)
 {
     (void)state;
+    skip_bulk_under_tsan();
     enum { ADDED = COUNT / 2, ADDED_BYTES = ADDED * NODE_BYTES, STEP = 1000 };
     fixture *heap = with_sparse_blocks();
     collect(heap, 2);

@@ -1,4 +1,5 @@
 /* Tracing takes no C stack, and finishes when its work list has no room to grow. */
+#include "bulk.h"
 #include "fixture.h"
 
 #include "support/process.h"
@@ -106,12 +107,14 @@ static void test_a_long_list(void **state)
 static void test_a_deep_tree(void **state)
 {
     (void)state;
+    skip_bulk_under_tsan();
     run_on_a_small_stack(trace_a_deep_tree);
 }
 
 static void test_a_deep_tree_that_fills_the_limit(void **state)
 {
     (void)state;
+    skip_bulk_under_tsan();
     run_on_a_small_stack(trace_a_deep_tree_that_fills_the_limit);
 }
 

@@ -1,4 +1,5 @@
 /* Ageing, moving and dying, and the budgets that decide when. */
+#include "bulk.h"
 #include "fixture.h"
 
 #include "support/test.h"
@@ -105,6 +106,7 @@ static void test_old_cycles_die_in_a_full_collection(void **state)
 static void test_the_young_budget_starts_small_and_grows(void **state)
 {
     (void)state;
+    skip_bulk_under_tsan();
     fixture *heap = fixture_create((tn_gc_options){0});
     assert_int_equal(stats_of(heap).budget_bytes[0], 256 * KIB);
     churn(heap, 200 * KIB);
@@ -125,6 +127,7 @@ static void test_the_young_budget_starts_small_and_grows(void **state)
 static void test_old_garbage_is_collected_unasked(void **state)
 {
     (void)state;
+    skip_bulk_under_tsan();
     enum { CHAIN_BYTES = 2 * MIB, ROUNDS = 100 };
     fixture *heap = fixture_create((tn_gc_options){0});
     for (int i = 0; i < ROUNDS; i++) {

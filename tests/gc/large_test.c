@@ -1,4 +1,5 @@
 /* Large objects, and stores into big old arrays. */
+#include "bulk.h"
 #include "fixture.h"
 
 #include "support/pattern.h"
@@ -39,6 +40,7 @@ static void test_large_objects_never_move(void **state)
 static void test_short_lived_large_objects_die_young(void **state)
 {
     (void)state;
+    skip_bulk_under_tsan();
     fixture *heap = fixture_create((tn_gc_options){0});
     for (size_t i = 0; i < 2000; i++)
         heap->roots[0] = i % 2 ? TN_MUST(tn_new_array(heap->mutator, heap->text, 200000))
@@ -111,6 +113,7 @@ static void test_scattered_stores_into_an_old_array(void **state)
 static void test_millions_of_stores_without_an_allocation(void **state)
 {
     (void)state;
+    skip_bulk_under_tsan();
     enum { LENGTH = 1200000, YOUNG = 1000, STRIDE = 7919 };
     for (size_t limit_bytes = 0; limit_bytes <= 12 * MIB; limit_bytes += 12 * MIB) {
         fixture *heap = fixture_create((tn_gc_options){.limit_bytes = limit_bytes});

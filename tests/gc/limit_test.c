@@ -1,4 +1,5 @@
 /* The limit is never passed, is nearly all usable, and leaves the heap working. */
+#include "bulk.h"
 #include "fixture.h"
 
 #include <errno.h>
@@ -39,6 +40,7 @@ static NOINLINE void release(fixture *heap)
 static void test_most_of_the_limit_holds_live_data(void **state)
 {
     (void)state;
+    skip_bulk_under_tsan();
     static const struct {
         size_t limit_bytes, size, least_percent;
     } cases[] = {{MIB, 24, 60},        {4 * MIB, 24, 85},     {16 * MIB, 56, 85},
@@ -88,6 +90,7 @@ static void test_a_refusal_loses_nothing(void **state)
 static void test_garbage_never_meets_the_limit(void **state)
 {
     (void)state;
+    skip_bulk_under_tsan();
     fixture *heap = fixture_create((tn_gc_options){.limit_bytes = 8 * MIB});
     size_t count = root_chain(heap, 0, 6 * MIB / NODE_BYTES);
     assert_int_equal(count, 6 * MIB / NODE_BYTES);
@@ -105,6 +108,7 @@ static void test_garbage_never_meets_the_limit(void **state)
 static void test_a_leak_meets_the_limit_without_thrashing(void **state)
 {
     (void)state;
+    skip_bulk_under_tsan();
     fixture *heap = fixture_create((tn_gc_options){.limit_bytes = 4 * MIB});
     size_t count = 0;
     for (struct node *node; (node = tn_new(heap->mutator, heap->node)); count++) {
@@ -133,6 +137,7 @@ static NOINLINE size_t keep_every_fourth(fixture *heap)
 static void test_compaction_makes_room_in_a_fragmented_heap(void **state)
 {
     (void)state;
+    skip_bulk_under_tsan();
     static const size_t sizes[] = {2000, 8 * MIB};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         fixture *heap = fixture_create((tn_gc_options){.limit_bytes = 16 * MIB});

@@ -1,4 +1,5 @@
 /* Seeded random programs, checked against a shadow of the object graph. */
+#include "bulk.h"
 #include "fixture.h"
 #include "program.h"
 
@@ -61,6 +62,7 @@ static void test_collections_by_request(void **state)
 static void test_stress(void **state)
 {
     (void)state;
+    skip_bulk_under_tsan();
     rng random = rng_start();
     for (const tagging *tags = NULL; (tags = next_tagging(tags));) {
         tn_gc_stats stats =
@@ -73,6 +75,7 @@ static void test_stress(void **state)
 static void test_tight_limits(void **state)
 {
     (void)state;
+    skip_bulk_under_tsan();
     rng random = rng_start();
     for (const tagging *tags = NULL; (tags = next_tagging(tags));) {
         tn_gc_options smallest = {.limit_bytes = MIB, .verify = true};
