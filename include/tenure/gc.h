@@ -68,8 +68,8 @@ static inline tn_gc *tn_gc_create(const tn_gc_options *options)
 TN_API void tn_gc_destroy(tn_gc *gc);
 
 /* Makes the calling thread's stack a root, and returns the mutator that this thread alone passes
- * to the calls below. Attaching nests. Returns NULL with ENOMEM, or with EBUSY and a line on
- * standard error while another thread is attached. */
+ * to the calls below. Attaching nests. Returns NULL with ENOMEM, or else with a line on standard
+ * error: errno is EBUSY while another thread is attached. */
 TN_API tn_mutator *tn_gc_attach(tn_gc *gc);
 
 /* Undoes one tn_gc_attach. After the last, only registered roots keep objects alive. */
@@ -228,7 +228,7 @@ static inline void tn_keep_alive(const void *object)
 /* Makes `count` references, or values, outside any collected object a root, until it is removed.
  * They are written with plain stores, are valid whenever the heap may collect, and are scanned
  * whole each time: a large table belongs in a collected array. Ranges may not overlap. Any thread.
- * Returns false when memory runs out. */
+ * Returns false with ENOMEM, or with EINVAL and a line on standard error. */
 TN_API bool tn_gc_add_roots(tn_gc *gc, void *refs, size_t count);
 TN_API bool tn_gc_add_value_roots(tn_gc *gc, tn_value *values, size_t count);
 

@@ -57,8 +57,13 @@ static bool is_calling_thread(const gc_mutator *mutator)
 static gc_mutator *add_mutator(tn_gc *gc)
 {
     tn_stack stack;
-    gc_mutator *mutator =
-        tn_os_stack_find(&stack) ? tn_metadata_alloc(&gc->budget, sizeof *mutator) : NULL;
+    int error = tn_os_stack_find(&stack);
+    if (error && error != ENOMEM)
+        tn_message("cannot attach to a collected heap: cannot find this thread's stack: %s",
+                   strerror(error));
+    if (error)
+        return tn_fail(error);
+    gc_mutator *mutator = tn_metadata_alloc(&gc->budget, sizeof *mutator);
     if (!mutator)
         return tn_fail(ENOMEM);
     *mutator = (gc_mutator){.gc = gc, .stack = stack, .thread = pthread_self()};

@@ -4,15 +4,9 @@
 
 #include "gc/types.h"
 
-typedef struct gc_root_range {
-    tn_impl_word *start;
-    size_t count;
-    bool is_value;
-} gc_root_range;
-
+/* The registered ranges, as a treap in address order. None overlap, so no slot is updated twice. */
 typedef struct gc_roots {
-    gc_root_range *ranges; /* in address order; none overlap, so no slot is updated twice */
-    size_t count, capacity;
+    struct gc_root_range *top;
 } gc_roots;
 
 typedef void gc_object_visitor(void *context, gc_object *object);

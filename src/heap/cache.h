@@ -14,8 +14,9 @@
 /* Medium blocks that a thread has freed and may want again (medium.c). */
 typedef struct tn_stash {
     size_t bytes;           /* at most allowance_bytes */
-    size_t allowance_bytes; /* grows with misses, and halves with each overflow */
-    size_t miss_count;
+    size_t allowance_bytes; /* grows with each miss */
+    size_t hit_count, miss_count;
+    size_t use_count_at_overflow; /* their sum when the stash last overflowed */
     tn_listed_piece *bins[TN_STASH_BINS];
 } tn_stash;
 

@@ -72,9 +72,11 @@ static void link_last(const tn_page *page, uint16_t offset, const tn_free_block 
 
 void tn_page_push_remote(tn_page *page, tn_chain chain)
 {
-    if (page->remote_count)
-        link_last(page, chain.last, block_at(page, page->remote_first));
-    else
+    check_intact(page, chain.first);
+    link_last(page, chain.last,
+              page->remote_count ? block_at(page, page->remote_first)
+                                 : tn_page_list_end(chain.first));
+    if (!page->remote_count)
         page->remote_last = chain.last;
     page->remote_first = (uint16_t)((uintptr_t)chain.first % TN_PAGE_BYTES);
     page->remote_count += chain.count;
@@ -84,8 +86,7 @@ void tn_page_merge_remote(tn_page *page)
 {
     if (!page->remote_count)
         return;
-    if (!tn_is_list_end(page->free))
-        link_last(page, page->remote_last, page->free);
+    link_last(page, page->remote_last, page->free);
     page->free = block_at(page, page->remote_first);
     page->remote_count = 0;
 }

@@ -51,6 +51,8 @@ static void *alloc_locked(tn_cache *cache, unsigned size_class)
 {
     tn_list surplus = {0};
     tn_lock_acquire(&cache->lock);
+    if (tn_cache_is_shared(cache)) /* every free there is remote, and the newest is the warmest */
+        tn_page_merge_remote(cache->current[size_class]);
     void *block = tn_page_pop(cache->current[size_class]);
     while (!block) {
         bool is_first = cache->current[size_class] == &tn_no_page;

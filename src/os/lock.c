@@ -28,24 +28,23 @@ static void futex(tn_lock *lock, int operation, int value)
     errno = saved_errno;
 }
 
-static TN_THREAD_LOCAL size_t frozen_count; /* by this thread */
+/* Its address names the thread, on both sides of a fork. */
+static TN_THREAD_LOCAL char this_thread;
 
 void tn_lock_freeze(tn_lock *lock, bool frozen)
 {
     if (frozen) {
-        tn_lock_acquire(lock); /* two forks take locks in one order, so one waits at the first */
-        TN_POKE(lock->is_frozen, true);
-        frozen_count++;
-    } else if (TN_PEEK(lock->is_frozen)) { /* one made since the fork began is not */
-        frozen_count--;
-        TN_POKE(lock->is_frozen, false);
+        tn_lock_acquire(lock);
+        TN_POKE(lock->freezer, &this_thread);
+    } else if (TN_PEEK(lock->freezer) == &this_thread) { /* not one made since the fork began */
+        TN_POKE(lock->freezer, NULL);
         tn_lock_release(lock);
     }
 }
 
 void tn_lock_wait(tn_lock *lock)
 {
-    if (frozen_count && TN_PEEK(lock->is_frozen))
+    if (TN_PEEK(lock->freezer) == &this_thread)
         return;
     for (int i = 0; i < SPIN_COUNT; i++) {
         relax();

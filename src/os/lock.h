@@ -11,7 +11,7 @@ enum { TN_LOCK_FREE, TN_LOCK_HELD, TN_LOCK_AWAITED };
 
 typedef struct tn_lock {
     atomic_int state;
-    bool is_frozen;
+    const void *freezer; /* the thread that holds it across a fork, or NULL */
 } tn_lock;
 
 void tn_lock_wait(tn_lock *lock);
@@ -32,7 +32,7 @@ static inline void tn_lock_acquire(tn_lock *lock)
 
 static inline void tn_lock_release(tn_lock *lock)
 {
-    if (TN_UNLIKELY(lock->is_frozen))
+    if (TN_UNLIKELY(lock->freezer))
         return;
     if (TN_UNLIKELY(atomic_exchange_explicit(&lock->state, TN_LOCK_FREE, memory_order_release) ==
                     TN_LOCK_AWAITED))

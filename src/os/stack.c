@@ -3,6 +3,7 @@
 #include "base/check.h"
 #include "os/fault.h"
 
+#include <errno.h>
 #include <pthread.h>
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): present only under AddressSanitizer */
@@ -11,20 +12,23 @@ __attribute__((weak)) void *__asan_addr_is_in_fake_stack(void *fake_stack, void 
                                                          void **begin, void **end);
 /* NOLINTEND(bugprone-reserved-identifier) */
 
-bool tn_os_stack_find(tn_stack *stack)
+int tn_os_stack_find(tn_stack *stack)
 {
     /* For the main thread this reads /proc/self/maps, too slow to repeat at each attach. */
     static TN_THREAD_LOCAL void *low;
     static TN_THREAD_LOCAL size_t size;
     if (!size) {
         pthread_attr_t attributes;
-        if (tn_fault_strikes(TN_CALL_THREAD) || pthread_getattr_np(pthread_self(), &attributes))
-            return false;
+        int error = tn_fault_strikes(TN_CALL_THREAD)
+                        ? ENOMEM
+                        : pthread_getattr_np(pthread_self(), &attributes);
+        if (error)
+            return error;
         pthread_attr_getstack(&attributes, &low, &size);
         pthread_attr_destroy(&attributes);
     }
     *stack = (tn_stack){.low = low, .high = (char *)low + size};
-    return true;
+    return 0;
 }
 
 /* Only callee-saved registers can hold anything across the call that led here. One that this

@@ -2,7 +2,6 @@
 #ifndef TN_OS_STACK_H
 #define TN_OS_STACK_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct tn_stack {
@@ -11,8 +10,8 @@ typedef struct tn_stack {
     void *fake_frames;      /* where AddressSanitizer keeps its locals, or NULL */
 } tn_stack;
 
-/* Finds the bounds of the calling thread's stack. Calls malloc. */
-bool tn_os_stack_find(tn_stack *stack);
+/* Finds the bounds of the calling thread's stack. Returns 0 or an errno. Calls malloc. */
+int tn_os_stack_find(tn_stack *stack);
 
 /* Saves the caller's registers on `stack` and calls `work`, whose own frames lie below `top`.
  * Ends the process if the caller is running on some other stack. */

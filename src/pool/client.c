@@ -33,8 +33,13 @@ static void freeze_all(bool frozen)
     tn_lock_freeze(&tn_system_pool.lock, frozen);
 }
 
+/* Two threads may fork at once. The second waits here, holding nothing, so that its child cannot
+ * inherit a lock that the first has yet to release. */
+static tn_lock fork_lock;
+
 static void before_fork(void)
 {
+    tn_lock_acquire(&fork_lock);
     freeze_all(true);
 }
 
@@ -42,6 +47,7 @@ static void before_fork(void)
 static void after_fork(void)
 {
     freeze_all(false);
+    tn_lock_release(&fork_lock);
 }
 
 void tn_clients_start(const tn_client *const *clients)

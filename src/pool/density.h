@@ -1,8 +1,9 @@
 /* Whether the program fills its big blocks, so that huge pages would cost it nothing.
  *
- * The pool cannot know how much of a block will be touched, so it looks at an earlier one. Finding
- * that resident to its end earns huge pages for some multiple of its size. Then a block goes
- * without, to be the next sample. The caller holds the pool's lock.
+ * The pool cannot know how much of a block will be touched, so it looks at the end of an earlier
+ * one, which had no huge page. Finding that resident earns credit, in proportion to the blocks
+ * filled so far; when the credit is spent, the next block's end is a new sample. So a program that
+ * stops filling its blocks can waste only a few times what it filled. The pool's lock is held.
  */
 #ifndef TN_POOL_DENSITY_H
 #define TN_POOL_DENSITY_H
@@ -12,15 +13,15 @@
 #define TN_BIG_BYTES (4 * TN_MIB)
 
 typedef struct tn_density {
-    const char *sample_end; /* of the last big block that went without, or NULL */
-    size_t sample_bytes;
+    const char *sample_end; /* or NULL */
+    size_t streak_bytes;    /* of the blocks since a sample last proved sparse */
     size_t credit_bytes;
 } tn_density;
 
-/* Returns whether a fresh block of `size` bytes should have huge pages. */
-bool tn_density_grants(tn_density *density, size_t size);
+/* Returns how much of a fresh block, from its start, may have huge pages. */
+size_t tn_density_grant(tn_density *density, size_t size);
 
-/* Offers a fresh block that was not granted them as the next sample. */
+/* Makes the end of a block that was not granted its whole size the next sample. */
 void tn_density_watch(tn_density *density, const char *start, size_t size);
 
 /* Takes a last look at the sample if it ends in this range, whose pages are about to go. */

@@ -30,10 +30,11 @@ static void account(tn_pool *pool, size_t old_size, size_t new_size)
     tn_lock_release(&pool->lock);
 }
 
+/* All or none: mremap cannot move a range whose parts were advised differently. */
 static void advise(tn_pool *pool, char *start, size_t size)
 {
     tn_lock_acquire(&pool->lock);
-    bool is_dense = tn_density_grants(&pool->density, size);
+    bool is_dense = tn_density_grant(&pool->density, size) == size;
     if (!is_dense)
         tn_density_watch(&pool->density, start, size);
     tn_lock_release(&pool->lock);

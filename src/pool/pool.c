@@ -170,8 +170,8 @@ static tn_span *take_extended(tn_pool *pool, const tn_request *request, size_t f
 /* Leaves the faults to the holder, and lets them take huge pages if its like have been filled. */
 static tn_span *take_unfaulted(tn_pool *pool, const tn_request *request)
 {
-    bool huge = tn_density_grants(&pool->density, request->size);
-    size_t frame = huge ? TN_HUGE_PAGE_BYTES : TN_UNIT_BYTES;
+    size_t huge_bytes = tn_density_grant(&pool->density, request->size);
+    size_t frame = huge_bytes ? TN_HUGE_PAGE_BYTES : TN_UNIT_BYTES;
     /* One who asks whether it is zero would have to clear it, and so touch it all. */
     tn_span *span = request->zeroed ? NULL : take_extended(pool, request, frame);
     if (!span)
@@ -179,12 +179,15 @@ static tn_span *take_unfaulted(tn_pool *pool, const tn_request *request)
             cut_clean(pool, tn_round_up(request->size, frame), tn_max(request->alignment, frame));
     if (!span)
         return NULL;
-    if (huge) {
-        char *start = tn_align_up(tn_span_start(span), frame);
-        tn_os_allow_huge(start, (size_t)(tn_span_end(span) - start), true);
+    char *start = tn_span_start(span), *huge_end = tn_span_end(span);
+    if (huge_bytes < request->size) {
+        tn_density_watch(&pool->density, start, request->size);
+        huge_end = tn_align_down(start + huge_bytes, frame);
+    }
+    char *huge_start = tn_align_up(start, frame);
+    if (huge_start < huge_end) {
+        tn_os_allow_huge(huge_start, (size_t)(huge_end - huge_start), true);
         pool->has_huge_ranges = true;
-    } else {
-        tn_density_watch(&pool->density, tn_span_start(span), request->size);
     }
     return shorten(pool, span, request->size);
 }

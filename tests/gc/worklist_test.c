@@ -119,12 +119,32 @@ static void test_a_remembered_set_that_overflows(void **state)
     fixture_destroy(heap);
 }
 
+static void test_detaching_does_not_pile_up_remembered_slots(void **state)
+{
+    (void)state;
+    fixture *heap = fixture_create((tn_gc_options){0});
+    void **list = heap->roots[0] = new_list(heap, 1000);
+    collect(heap, 2);
+    heap->roots[1] = new_node(heap, 7);
+    for (size_t round = 0; round < 2000; round++) {
+        for (size_t i = 0; i < 2000; i++)
+            tn_store(heap->mutator, list, &list[i % 1000], i < 1000 ? NULL : heap->roots[1]);
+        tn_gc_detach(heap->mutator);
+        heap->mutator = tn_gc_attach(heap->gc);
+    }
+    assert_in_range(stats_of(heap).held_bytes, 0, 8 * MIB);
+    churn(heap, 4 * MIB);
+    assert_ptr_equal(list[999], heap->roots[1]);
+    fixture_destroy(heap);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_marking_with_no_work_list),
         cmocka_unit_test(test_a_young_collection_with_no_room_and_no_work_list),
         cmocka_unit_test(test_a_remembered_set_that_overflows),
+        cmocka_unit_test(test_detaching_does_not_pile_up_remembered_slots),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 #include "pool/pool.h"
 
+#include <string.h>
 #include <sys/mman.h>
 
 #include "os/memory.h"
@@ -186,6 +187,17 @@ static void test_locked_pages_are_not_taken_for_zero(void)
     REQUIRE(tn_span_start(span) == start && !zeroed);
 }
 
+static void test_filled_blocks_vouch_for_only_so_many_sparse_ones(void)
+{
+    memset(tn_span_start(take(NULL, 16 * MIB)), 1, 16 * MIB);
+    size_t resident_bytes = process_resident_bytes();
+    for (int i = 0; i < 100; i++) {
+        char *start = tn_span_start(take(NULL, 8 * MIB));
+        start[0] = start[8 * MIB - 1] = 1;
+    }
+    REQUIRE(process_is_sanitized() || process_resident_bytes() < resident_bytes + 48 * MIB);
+}
+
 int main(void)
 {
     seeded = rng_start();
@@ -198,6 +210,7 @@ int main(void)
         CHILD_TEST(test_wild_addresses_have_no_span),
         CHILD_TEST(test_a_parents_limit_holds_over_its_children),
         CHILD_TEST(test_the_cushion_is_earned_and_capped),
+        CHILD_TEST(test_filled_blocks_vouch_for_only_so_many_sparse_ones),
         CHILD_TEST(test_locked_pages_are_not_taken_for_zero),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

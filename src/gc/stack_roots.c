@@ -1,0 +1,40 @@
+/* Conservative roots: whatever a word of a stack might refer to. */
+#include "gc/heap.h"
+
+typedef struct stack_scan {
+    tn_gc *gc;
+    bool young_only;
+    gc_object_visitor *visit;
+    void *context;
+} stack_scan;
+
+static gc_object *visit_address(const stack_scan *scan, uintptr_t address)
+{
+    /* The later stretches of a large object have no label, so only old blocks can be ruled out. */
+    if (scan->young_only && gc_label_of((void *)address) == GC_LABEL_OLD)
+        return NULL;
+    gc_object *object = gc_find_object(scan->gc, address);
+    if (object)
+        scan->visit(scan->context, object);
+    return object;
+}
+
+/* A word may be tagged, or be a tagged word plus a field's offset. Dropping all the bits that a
+ * tag can use leaves an address in the same object. */
+static void visit_word(void *argument, uintptr_t word)
+{
+    const stack_scan *scan = argument;
+    uintptr_t address = word & GC_ADDRESS_MASK;
+    if (address < GC_BLOCK_BYTES)
+        return;
+    gc_object *object = visit_address(scan, address);
+    if (!object || address == (uintptr_t)gc_base_of(object))
+        visit_address(scan, address - GC_WORD); /* it may be the end of the object before */
+}
+
+void gc_stacks_visit(tn_gc *gc, bool young_only, gc_object_visitor *visit, void *context)
+{
+    stack_scan scan = {gc, young_only, visit, context};
+    TN_LIST_EACH (link, &gc->mutators)
+        tn_os_stack_scan(&gc_mutator_of_link(link)->stack, visit_word, &scan);
+}
