@@ -10,10 +10,13 @@ tenure_add_output_test(heap example_heap "1000 squares, from 1 to 1000000")
 tenure_add_output_test(zone example_zone "phase 1: sum 5050\nphase 2: sum 20100\nphase 3: sum 45150")
 tenure_add_output_test(gc example_gc "kept 1000 nodes, sum 500500000")
 
-# The demo checks its own results. It has one thread, so ThreadSanitizer would only slow it.
-if(NOT TENURE_SANITIZE STREQUAL "thread")
-    add_test(NAME examples.demo COMMAND tenure_demo)
+# The rest have one thread, so ThreadSanitizer would spend minutes with no race to find.
+if(TENURE_SANITIZE STREQUAL "thread")
+    return()
 endif()
+
+# The demo checks its own results.
+add_test(NAME examples.demo COMMAND tenure_demo)
 
 add_test(NAME examples.scheme.command
          COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/command.sh" "$<TARGET_FILE:example_scheme>")
