@@ -33,18 +33,15 @@ gc_block *gc_span_take(tn_gc *gc, size_t size, bool *zeroed)
     if (!span)
         return NULL;
     tn_span_hold(span, gc, TN_SPAN_GC);
-    char *start = tn_span_start(span);
-    for (size_t offset = GC_BLOCK_BYTES; offset < size; offset += GC_BLOCK_BYTES)
-        tn_entry_copy(start + offset, span);
-    return (gc_block *)(void *)start;
+    tn_span_mark_inside(span, GC_BLOCK_BYTES);
+    return (gc_block *)(void *)tn_span_start(span);
 }
 
 void gc_span_give(tn_gc *gc, gc_block *block)
 {
     tn_span *span = tn_entry_at(block);
     gc_block_set_label(block, GC_LABEL_NONE);
-    for (size_t offset = GC_BLOCK_BYTES; offset < tn_span_size(span); offset += GC_BLOCK_BYTES)
-        tn_entry_clear((char *)block + offset);
+    tn_span_clear_inside(span, GC_BLOCK_BYTES);
     tn_pool_give(gc->pool, &gc->budget, span);
 }
 

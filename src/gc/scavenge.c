@@ -147,6 +147,8 @@ TN_INLINE bool update(scavenger *s, gc_slot slot)
     gc_label label = gc_label_of(object);
     if (label != GC_LABEL_YOUNG)
         return label == GC_LABEL_SURVIVOR;
+    if (!object)
+        __builtin_unreachable(); /* NULL has no label */
     uint64_t header = gc_header(object);
     if (TN_LIKELY(!(header & (GC_FORWARDED | GC_OLD | GC_KEPT | GC_LARGE))))
         header = evacuate(s, object, header);

@@ -142,10 +142,8 @@ static tn_piece *open_arena(tn_shard *shard, size_t piece_size)
     if (!span)
         return NULL;
     tn_span_hold(span, shard, TN_SPAN_ARENA);
-    char *start = tn_span_start(span);
-    for (size_t offset = TN_UNIT_BYTES; offset < size; offset += TN_UNIT_BYTES)
-        tn_entry_copy(start + offset, span);
-    tn_piece *piece = (tn_piece *)(void *)start;
+    tn_span_mark_inside(span, TN_UNIT_BYTES);
+    tn_piece *piece = (tn_piece *)(void *)tn_span_start(span);
     piece->previous_size = 0;
     shape(piece, size, true, TN_PIECE_FREE);
     return piece;
@@ -154,8 +152,7 @@ static tn_piece *open_arena(tn_shard *shard, size_t piece_size)
 static void close_arena(tn_shard *shard, tn_piece *whole)
 {
     tn_span *span = tn_entry_at(whole);
-    for (size_t offset = TN_UNIT_BYTES; offset < tn_span_size(span); offset += TN_UNIT_BYTES)
-        tn_entry_clear((char *)whole + offset);
+    tn_span_clear_inside(span, TN_UNIT_BYTES);
     tn_pool_give(shard->pool, shard->budget, span);
 }
 

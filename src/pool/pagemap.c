@@ -36,6 +36,18 @@ void tn_pagemap_offer_leaf(const void *address, tn_leaf *leaf)
         tn_os_unmap(leaf, leaf_mapping_size());
 }
 
+void tn_span_mark_inside(const tn_span *span, size_t stride)
+{
+    for (char *at = tn_span_start(span) + stride; at < tn_span_end(span); at += stride)
+        tn_entry_copy(at, span);
+}
+
+void tn_span_clear_inside(const tn_span *span, size_t stride)
+{
+    for (char *at = tn_span_start(span) + stride; at < tn_span_end(span); at += stride)
+        tn_entry_clear(at);
+}
+
 static size_t unit_in_leaf(const void *address)
 {
     return ((uintptr_t)address >> TN_UNIT_SHIFT) % TN_LEAF_UNITS;

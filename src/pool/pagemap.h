@@ -72,6 +72,10 @@ static inline void tn_entry_clear(const void *address)
     TN_POKE(tn_entry_at(address)->tag, 0);
 }
 
+/* Makes the entries at each `stride` bytes inside `span` lead to it; or lead nowhere again. */
+void tn_span_mark_inside(const tn_span *span, size_t stride);
+void tn_span_clear_inside(const tn_span *span, size_t stride);
+
 /* Makes the entries of a new mapping writable and records its whole units as Tenure's. Returns
  * false, with nothing recorded, when memory runs out. */
 bool tn_pagemap_add(const char *start, size_t size);
