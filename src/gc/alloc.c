@@ -8,6 +8,9 @@
 /* Under stress, one collection in this many also moves the old objects. */
 #define STRESS_COMPACTION_PERIOD 8
 
+/* With less room than this the heap is full: going on would cost a compaction every few objects. */
+#define LAST_ROOM_BYTES (4 * TN_KIB)
+
 static bool is_large(uint64_t header)
 {
     return tn_impl_size(header) >= GC_LARGE_BYTES;
@@ -70,7 +73,8 @@ static gc_object *alloc(gc_mutator *mutator, uint64_t header)
         kind = kind < GC_COLLECT_FULL ? GC_COLLECT_FULL : kind + 1;
         object = try_alloc(mutator, header);
     }
-    if (!object && !is_large(header) && gc_young_borrow(gc, gc_footprint(header)))
+    if (!object && !is_large(header) &&
+        gc_young_borrow(gc, tn_max(gc_footprint(header), LAST_ROOM_BYTES)))
         object = try_small(mutator, header);
     return object;
 }

@@ -119,6 +119,31 @@ static void test_a_remembered_set_that_overflows(void **state)
     fixture_destroy(heap);
 }
 
+static NOINLINE void fill_with_young(fixture *heap, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        void *young = new_node(heap, (long)i), **list = heap->roots[0];
+        tn_store(heap->mutator, list, &list[i], young);
+    }
+}
+
+static void test_remembered_slots_that_cannot_be_carried_over(void **state)
+{
+    (void)state;
+    fixture *heap = fixture_create((tn_gc_options){.verify = true});
+    heap->roots[0] = new_list(heap, 2000);
+    collect(heap, 2);
+    fill_with_young(heap, 2000);
+    gc_block_give(heap->gc, gc_block_take(heap->gc, GC_LABEL_NONE)); /* so that they stay young */
+    starve(heap);
+    collect(heap, 0);
+    assert_true(gc_remembered_is_incomplete(heap->gc));
+    feed(heap);
+    churn(heap, 4 * MIB);
+    assert_true(nodes_are_numbered(heap, 0));
+    fixture_destroy(heap);
+}
+
 static void test_detaching_does_not_pile_up_remembered_slots(void **state)
 {
     (void)state;
@@ -144,6 +169,7 @@ int main(void)
         cmocka_unit_test(test_marking_with_no_work_list),
         cmocka_unit_test(test_a_young_collection_with_no_room_and_no_work_list),
         cmocka_unit_test(test_a_remembered_set_that_overflows),
+        cmocka_unit_test(test_remembered_slots_that_cannot_be_carried_over),
         cmocka_unit_test(test_detaching_does_not_pile_up_remembered_slots),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
