@@ -5,10 +5,6 @@
 #define ARENA_MIN_BYTES (256 * TN_KIB)
 #define PIECE_MIN_BYTES tn_piece_size_for(0)
 
-/* Medium blocks are often buffers that are never filled. Faulting arenas in ahead of use is worth
- * that waste only in a heap this large. */
-#define DENSE_HEAP_BYTES (64 * TN_MIB)
-
 enum { BIN_FINENESS = 4, TRIES_IN_OWN_BIN = 4 };
 
 static size_t bin_of(size_t size)
@@ -136,9 +132,8 @@ static size_t arena_size_for(size_t piece_size)
 static tn_piece *open_arena(tn_shard *shard, size_t piece_size)
 {
     size_t size = arena_size_for(piece_size);
-    tn_use use = TN_PEEK(shard->budget->bytes) >= DENSE_HEAP_BYTES ? TN_USE_DENSE : TN_USE_SPARSE;
-    tn_span *span =
-        tn_pool_take(shard->pool, (tn_request){.budget = shard->budget, .size = size, .use = use});
+    tn_span *span = tn_pool_take(
+        shard->pool, (tn_request){.budget = shard->budget, .size = size, .use = TN_USE_MIXED});
     if (!span)
         return NULL;
     tn_span_hold(span, shard, TN_SPAN_ARENA);

@@ -153,6 +153,11 @@ static void *resize(route way, tn_span *entry, void *block, size_t capacity, siz
     return move(block, capacity, tn_large_alloc_growing(tn_cache_get()->heap, size), size);
 }
 
+static bool small_block_suits(size_t capacity, size_t size)
+{
+    return size <= capacity && size + TN_GRANULE / 2 >= capacity / 2;
+}
+
 static TN_NOINLINE void *realloc_slow(void *block, size_t size, const tn_foreign *foreign)
 {
     tn_span *entry;
@@ -160,8 +165,8 @@ static TN_NOINLINE void *realloc_slow(void *block, size_t size, const tn_foreign
     if (way == ROUTE_FOREIGN)
         return foreign->realloc(block, size);
     size_t capacity = capacity_of(way, entry, block);
-    size_t slack = way == ROUTE_SMALL ? capacity / 2 + TN_GRANULE / 2 : capacity / 8;
-    if (size <= capacity && size >= capacity - slack)
+    if (way == ROUTE_SMALL ? small_block_suits(capacity, size)
+                           : size <= capacity && size >= capacity - capacity / 8)
         return block;
 
     /* A block that creeps up gets room to go on, which keeps the total work linear. */
@@ -176,13 +181,23 @@ static TN_NOINLINE void *realloc_slow(void *block, size_t size, const tn_foreign
 
 void *tn_heap_realloc(void *block, size_t size, const tn_foreign *foreign)
 {
-    const tn_page *page = tn_heap_own_page(block);
-    if (TN_UNLIKELY(!page || size > TN_SMALL_MAX))
+    tn_page *page = tn_heap_own_page(block);
+    if (TN_UNLIKELY(!page))
         return realloc_slow(block, size, foreign);
     size_t capacity = tn_page_block_size(page);
-    if (size <= capacity && size + TN_GRANULE / 2 >= capacity / 2)
+    if (small_block_suits(capacity, size))
         return block;
-    return move(block, capacity, tn_heap_alloc(size), size);
+    char *target = tn_heap_alloc_fast(size);
+    if (TN_UNLIKELY(!target))
+        return realloc_slow(block, size, foreign);
+    size_t kept = tn_min(size, capacity);
+    if (kept > (size_t)8 * TN_GRANULE)
+        memcpy(target, block, kept);
+    else /* both blocks are whole granules */
+        for (size_t offset = 0; offset < kept; offset += TN_GRANULE)
+            __builtin_memcpy(target + offset, (char *)block + offset, TN_GRANULE);
+    tn_heap_free_own(page, block);
+    return target;
 }
 
 static void reject_free(void *block)

@@ -62,17 +62,21 @@ TN_INLINE tn_page *tn_heap_own_page(const void *block)
     return page;
 }
 
-TN_INLINE void tn_heap_free(void *block, const tn_foreign *foreign)
+TN_INLINE void tn_heap_free_own(tn_page *page, void *block)
 {
-    tn_page *page = tn_heap_own_page(block);
-    if (TN_UNLIKELY(!page)) {
-        tn_heap_free_slow(block, foreign);
-        return;
-    }
     tn_block_link(block, page->free, page->key);
     page->free = block;
     if (TN_UNLIKELY(tn_page_count_down(page)))
         tn_small_free_due(page);
+}
+
+TN_INLINE void tn_heap_free(void *block, const tn_foreign *foreign)
+{
+    tn_page *page = tn_heap_own_page(block);
+    if (TN_LIKELY(page))
+        tn_heap_free_own(page, block);
+    else
+        tn_heap_free_slow(block, foreign);
 }
 
 #endif

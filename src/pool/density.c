@@ -28,9 +28,9 @@ size_t tn_density_grant(tn_density *density, size_t size)
     judge(density);
     bool is_trusted = size <= density->streak_bytes * CREDIT_RATIO;
     density->streak_bytes = tn_min(density->streak_bytes + size, TN_GIB);
-    if (size > density->credit_bytes)
+    if (size / 2 > density->credit_bytes) /* the last grant may overdraw a little */
         return is_trusted ? size - TN_PROBE_BYTES : 0;
-    density->credit_bytes -= size;
+    density->credit_bytes = tn_excess(density->credit_bytes, size);
     return size;
 }
 

@@ -13,6 +13,7 @@
 /* Memory is faulted in ahead of use only in steps this many times smaller than what is in dense use
  * already, which bounds what the guess can waste. */
 #define PREFAULT_RATIO 4
+#define LARGE_POOL_BYTES (64 * TN_MIB) /* from here on, all use counts as dense */
 
 tn_pool tn_system_pool = {.dirty.kind = TN_SPAN_DIRTY, .clean.kind = TN_SPAN_CLEAN};
 
@@ -65,14 +66,16 @@ static tn_span *cut_clean(tn_pool *pool, size_t size, size_t alignment)
 /* How much to fault in at one stroke, starting with the span; 0 to leave it to single faults. */
 static size_t prefault_size(const tn_pool *pool, const tn_request *request)
 {
-    if (request->use != TN_USE_DENSE)
+    if (request->use == TN_USE_SPARSE)
         return 0;
-    size_t affordable = tn_min(tn_pool_used(pool), pool->dense_bytes) / PREFAULT_RATIO;
+    size_t used = tn_pool_used(pool);
+    size_t affordable =
+        (used >= LARGE_POOL_BYTES ? used : tn_min(used, pool->dense_bytes)) / PREFAULT_RATIO;
     if (request->size <= TN_HUGE_PAGE_BYTES && affordable >= TN_HUGE_PAGE_BYTES &&
         tn_option_get(TN_OPTION_HUGE_PAGES))
         return TN_HUGE_PAGE_BYTES;
     size_t size = tn_max(request->size, PREFAULT_BYTES);
-    return size <= affordable ? size : 0;
+    return request->use == TN_USE_DENSE && size <= affordable ? size : 0;
 }
 
 /* Huge pages are allowed only for the moment of the fault. Left on, one touched byte would cost

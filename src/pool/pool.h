@@ -38,6 +38,7 @@ extern TN_HIDDEN tn_pool tn_system_pool;
 
 typedef enum tn_use {
     TN_USE_SPARSE,  /* much of it may never be touched */
+    TN_USE_MIXED,   /* most of it will be: dense enough for a pool that has huge pages anyway */
     TN_USE_DENSE,   /* all of it will be touched soon, so it is worth faulting in at once */
     TN_USE_RECYCLED /* only dirty memory will do */
 } tn_use;
