@@ -3,10 +3,14 @@ if(NOT TARGET tenure_malloc)
     return()
 endif()
 
-# Only the option table and messages: the whole library would act on TENURE_* in the command itself.
+# From a plain archive the linker takes only the option table and messages. The library's constructor
+# would act on TENURE_* in the command itself.
+add_library(tenure_parts STATIC $<TARGET_OBJECTS:tenure_core>)
+set_target_properties(tenure_parts PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+
 file(GLOB sources CONFIGURE_DEPENDS tenure/*.c)
-add_executable(tenure_cli ${sources} ../src/base/check.c ../src/base/options.c)
-target_link_libraries(tenure_cli PRIVATE tenure_source_headers)
+add_executable(tenure_cli ${sources})
+target_link_libraries(tenure_cli PRIVATE tenure_parts tenure_source_headers)
 set_target_properties(tenure_cli PROPERTIES OUTPUT_NAME tenure)
 add_dependencies(tenure_cli tenure_malloc)
 add_dependencies(tenure_products tenure_cli)

@@ -50,5 +50,10 @@ foreach(area IN LISTS areas)
     endif()
 endforeach()
 
-# What the optimizer does to references is this test's subject, whatever the build type.
+# What the optimizer does to references is this test's subject, whatever the build type. It is built
+# a second time as a user's program is, with only the flags that tenure::shared exports.
 set_source_files_properties(gc/optimizer_test.c PROPERTIES COMPILE_OPTIONS -O2)
+add_executable(gc_optimizer_shared_test gc/optimizer_test.c gc/fixture.c)
+target_link_libraries(gc_optimizer_shared_test PRIVATE tenure_test_support tenure::shared)
+add_test(NAME gc.optimizer_shared COMMAND gc_optimizer_shared_test)
+set_tests_properties(gc.optimizer_shared PROPERTIES TIMEOUT 300)

@@ -8,7 +8,7 @@ foreach(form dynamic static static-pie)
                           POSITION_INDEPENDENT_CODE ON)
     list(APPEND probes cli_probe_${form})
 endforeach()
-target_link_options(cli_probe_static PRIVATE -static -no-pie)
+target_link_options(cli_probe_static PRIVATE -static)
 target_link_options(cli_probe_static-pie PRIVATE -static-pie)
 
 add_library(cli_shell OBJECT shell.c)

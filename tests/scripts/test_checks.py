@@ -115,10 +115,11 @@ class Lint(TreeTest):
         self.assert_passes(self.run_script("lint.sh", "build"))
 
     def test_faults(self):
-        self.write("tests/a.h", "#define  TWICE(x) x * 2\n")
+        self.write("tests/a.h", "enum  { SIZE = sizeof(sizeof(int)) };\n")
+        self.write("b.c", "int b(int *p) { return p ? 0 : *p; }\n")
         self.write("tool.py", "def untyped(x):\n    return x \n")
         self.write("tool.sh", "#!/bin/sh\nrm $1\n")
         checks = ("clang-format", "shellcheck", "flake8", "mypy", "clang-tidy")
-        self.assert_fails(
-            self.run_script("lint.sh", "build"), *(f"lint: {check} failed" for check in checks)
-        )
+        result = self.run_script("lint.sh", "build")
+        self.assert_fails(result, *(f"lint: {check} failed" for check in checks))
+        self.assert_fails(result, "bugprone-sizeof-expression", "core.NullDereference")
