@@ -15,7 +15,7 @@ Samples = dict[str, dict[str, list[Figures]]]
 
 @dataclass(frozen=True)
 class Result:
-    """Every workload in it has the same contenders: Tenure, then at least one peer."""
+    """Each workload's contenders are Tenure, then at least one peer."""
 
     command: str
     machine: str
@@ -25,7 +25,7 @@ class Result:
 
     @property
     def contenders(self) -> list[str]:
-        return list(next(iter(self.samples.values())))
+        return list(dict.fromkeys(name for runs in self.samples.values() for name in runs))
 
     @property
     def peers(self) -> list[str]:
@@ -38,7 +38,7 @@ class Result:
         return statistics.median(run[figure] for run in self.samples[workload][contender])
 
     def medians(self, workload: str, figure: str) -> dict[str, float]:
-        return {name: self.median(workload, name, figure) for name in self.contenders}
+        return {name: self.median(workload, name, figure) for name in self.samples[workload]}
 
     def ratio(self, workload: str, contender: str, peer: str, figure: str) -> float:
         return self.median(workload, contender, figure) / self.median(workload, peer, figure)
@@ -56,9 +56,8 @@ def save(results: Mapping[str, Result], path: Path) -> None:
 
 def is_well_formed(result: Result) -> bool:
     return (
-        result.contenders[0] == TENURE
-        and len(result.peers) > 0
-        and all(list(runs) == result.contenders for runs in result.samples.values())
+        len(result.peers) > 0
+        and all(list(runs)[:1] == [TENURE] and len(runs) > 1 for runs in result.samples.values())
         and all(
             runs and all(math.isfinite(value) for run in runs for value in run.values())
             for by_contender in result.samples.values()

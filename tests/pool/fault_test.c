@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "support/child.h"
+#include "support/process.h"
 #include "support/test.h"
 #include "tour.h"
 
@@ -33,7 +34,8 @@ static long sweep(unsigned calls, bool lasting)
 {
     long refused_count = 0;
     /* Late calls are repeats of early ones, so the steps lengthen. */
-    for (trial plan = {calls, 1, lasting};; plan.nth += 1 + plan.nth / 16) {
+    long stride_ratio = process_is_sanitized() ? 1 : 16;
+    for (trial plan = {calls, 1, lasting};; plan.nth += 1 + plan.nth / stride_ratio) {
         child_result result = child_run(run_trial, &plan);
         int outcome = WIFEXITED(result.status) ? WEXITSTATUS(result.status) : -1;
         if (outcome < UNTOUCHED || outcome > REFUSED || result.errors[0])

@@ -24,17 +24,21 @@ function(add_preload_program name source)
     add_dependencies(preload_${name} tenure_malloc tenure_shared preload_first_library)
 endfunction()
 
+# LD_PRELOAD cannot carry a path with a space, so it gets bare names.
+set(library_path "$<TARGET_FILE_DIR:tenure_malloc>:${CMAKE_CURRENT_BINARY_DIR}")
+
 # Adds the test preload.NAME, which runs the further arguments with LD_PRELOAD set to `preload`.
 function(add_preload_test name preload)
     add_test(NAME preload.${name} COMMAND ${ARGN})
-    set_tests_properties(preload.${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "LD_PRELOAD=${preload}")
+    set_tests_properties(preload.${name} PROPERTIES TIMEOUT 300
+                         ENVIRONMENT "LD_PRELOAD=${preload};LD_LIBRARY_PATH=${library_path}")
 endfunction()
 
 add_preload_library(first_library first_library.c)
 target_link_options(preload_first_library PRIVATE LINKER:-z,initfirst)
 
-set(drop_in $<TARGET_FILE:tenure_malloc>)
-set(late_drop_in ${drop_in}:$<TARGET_FILE:preload_first_library>)
+set(drop_in $<TARGET_FILE_NAME:tenure_malloc>)
+set(late_drop_in ${drop_in}:$<TARGET_FILE_NAME:preload_first_library>)
 
 # The usual case: one program, run once on the drop-in.
 function(add_drop_in_test name source)
@@ -87,7 +91,8 @@ add_preload_program(unload unload_test.c DEFINITIONS LIBRARY="$<TARGET_FILE:tenu
 add_preload_test(unload "" preload_unload)
 
 add_preload_program(stats stats_test.c DEFINITIONS DROP_IN="${drop_in}"
-                    FIRST_LIBRARY="$<TARGET_FILE:preload_first_library>")
+                    FIRST_LIBRARY="$<TARGET_FILE_NAME:preload_first_library>"
+                    LIBRARY_PATH="${library_path}")
 add_preload_test(stats "" preload_stats)
 
 # A program for preload.stats to run, which it knows by `name` in capitals.

@@ -6,7 +6,7 @@
 #include "support/test.h"
 
 #define ON "TENURE_STATS=1"
-#define PRELOAD "LD_PRELOAD=" DROP_IN
+#define PRELOAD "LD_LIBRARY_PATH=" LIBRARY_PATH, "LD_PRELOAD=" DROP_IN
 
 typedef struct launch {
     const char *arguments[3];

@@ -15,7 +15,8 @@ void pattern_fill(void *block, size_t size, uint64_t tag)
         __builtin_memcpy((char *)block + offset, &word, sizeof word);
     }
     uint64_t last = word_at(offset, tag);
-    memcpy((char *)block + offset, &last, size - offset);
+    if (offset < size)
+        memcpy((char *)block + offset, &last, size - offset);
 }
 
 bool pattern_holds(const void *block, size_t size, uint64_t tag)
@@ -28,7 +29,7 @@ bool pattern_holds(const void *block, size_t size, uint64_t tag)
             return false;
     }
     uint64_t last = word_at(offset, tag);
-    return memcmp((const char *)block + offset, &last, size - offset) == 0;
+    return offset == size || memcmp((const char *)block + offset, &last, size - offset) == 0;
 }
 
 bool pattern_is_zero(const void *block, size_t size)

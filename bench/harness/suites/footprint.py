@@ -1,5 +1,7 @@
 """What each malloc costs in instructions, in memory that it keeps, and at start-up."""
 
+from dataclasses import replace
+
 from ..allocators import GLIBC, under_each
 from ..callgrind import count_per_turn
 from ..launch import launch
@@ -24,7 +26,8 @@ def workloads(setup: Setup) -> list[Workload]:
         program, *mode = name.split("-")
         return Workload(name, under_each(setup, [setup.built(program), *mode]), launch, timed=False)
 
-    pair = under_each(setup, [setup.built("pair")])
+    # A peer given by path may reserve more address space than Valgrind grants, as snmalloc does.
+    pair = under_each(replace(setup, peer_libraries={}), [setup.built("pair")])
     return [
         Workload("instructions", pair, count_per_turn, repeats=lambda runs: 1, timed=False),
         *(resident(name) for name, _, _ in RELEASES),
@@ -76,7 +79,11 @@ def report(result: Result) -> Report:
         for title, workload, figure, scale in measures
         if result.has(workload)
     ]
-    rows = [[panel.title, *map(number, panel.values.values())] for panel in panels]
+    cells = [{name: number(each) for name, each in panel.values.items()} for panel in panels]
+    rows = [
+        [panel.title, *(row.get(name, "") for name in result.contenders)]
+        for panel, row in zip(panels, cells)
+    ]
     table = Table(["Footprint", *result.contenders], rows)
     charted = [panel for panel in panels if panel.title != "Start-up, MiB"]
     return Report(targets(result), [table], charted)
