@@ -4,7 +4,7 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
     include(cmake/BuildTypes.cmake)
 endif()
 
-file(STRINGS include/tenure/pool.h version_line REGEX "^#define TN_VERSION ")
+file(STRINGS include/tenure/base.h version_line REGEX "^#define TN_VERSION ")
 string(REGEX MATCH "[0-9.]+" version "${version_line}")
 project(tenure VERSION ${version} LANGUAGES C
         DESCRIPTION "Zones, a heap and a generational collector on one pool of pages")

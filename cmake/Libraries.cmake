@@ -32,11 +32,12 @@ function(tenure_set_usage name)
 endfunction()
 
 # An archive of one prelinked object, so that whoever uses any of it also gets the constructor that
-# reads the environment. Further arguments go to objcopy.
+# reads the environment. It has the compiler's unwinder inside. Further arguments go to objcopy.
 function(tenure_add_archive name)
     set(object "${PROJECT_BINARY_DIR}/${name}.o")
     add_custom_command(OUTPUT "${object}"
         COMMAND "${CMAKE_C_COMPILER}" -r -nostdlib -o "${object}" "$<TARGET_OBJECTS:tenure_core>"
+                -lgcc_eh
         COMMAND "${CMAKE_OBJCOPY}" ${ARGN} "${object}"
         DEPENDS tenure_core "$<TARGET_OBJECTS:tenure_core>"
         COMMAND_EXPAND_LISTS VERBATIM)
@@ -49,7 +50,7 @@ endfunction()
 # drop-in must interpose libtenure.so's symbols for the two to share one pool.
 function(tenure_add_shared name)
     add_library(${name} SHARED $<TARGET_OBJECTS:tenure_core> ${ARGN})
-    target_link_options(${name} PRIVATE LINKER:-z,nodelete,-z,now,-z,relro,--as-needed)
+    target_link_options(${name} PRIVATE -static-libgcc LINKER:-z,nodelete,-z,now,-z,relro,--as-needed)
     if(NOT TENURE_SANITIZE)
         target_link_options(${name} PRIVATE LINKER:-z,defs)
     endif()

@@ -21,6 +21,10 @@ function(tenure_add_test area name)
     target_link_libraries(${area}_${name}_test PRIVATE tenure_test_support ${ARGN})
     add_test(NAME ${area}.${name} COMMAND ${area}_${name}_test)
     set_tests_properties(${area}.${name} PROPERTIES TIMEOUT 300)
+    # There, the default would test the system's allocator in place of the heap.
+    if(TENURE_SANITIZE MATCHES address)
+        set_tests_properties(${area}.${name} PROPERTIES ENVIRONMENT TENURE_DEBUG_HEAP=off)
+    endif()
 endfunction()
 
 function(tenure_add_area area)

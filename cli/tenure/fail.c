@@ -1,13 +1,12 @@
 #include "fail.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 void fail(int status, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    tn_write_line(STDERR_FILENO, "tenure: ", format, arguments);
+    tn_vmessage(format, arguments);
     va_end(arguments);
     exit(status);
 }

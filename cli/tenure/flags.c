@@ -57,8 +57,10 @@ void flags_print_help(void)
         const tn_option_spec *spec = &tn_option_specs[option];
         if (spec->form == TN_FORM_SWITCH)
             printf("  --%s, --no-%s", spec->flag, spec->flag);
+        else if (spec->form == TN_FORM_CHOICE)
+            printf("  --%s {%s}", spec->flag, spec->choices);
         else
-            printf("  --%s N", spec->flag);
-        printf("  (%s, default %zu)\n      %s\n", spec->variable, spec->initial, spec->help);
+            printf("  --%s %s", spec->flag, spec->form == TN_FORM_SIZE ? "SIZE" : "N");
+        printf("  (%s, default %s)\n      %s\n", spec->variable, spec->initial, spec->help);
     }
 }

@@ -57,7 +57,7 @@ int main(void)
             errx(1, "wrong result from the %s job: %s", jobs[i].heap, summaries[i]);
         double seconds = now_seconds() - start;
 
-        tn_usage usage = tn_usage_read();
+        tn_usage usage = tn_usage_read(NULL);
         const tn_held *held = (const void *)((const char *)&usage + jobs[i].usage_offset);
         sum_of_peaks += held->peak_bytes;
         printf("%-5s %7.2f %11.1f %12.1f %16.1f %15.1f\n", jobs[i].heap, seconds,
@@ -70,7 +70,7 @@ int main(void)
     for (size_t i = 0; i < JOB_COUNT; i++)
         printf("%-5s %s\n", jobs[i].heap, summaries[i]);
 
-    tn_usage usage = tn_usage_read();
+    tn_usage usage = tn_usage_read(NULL);
     printf("\nAll three results check out.\n"
            "Reused:   the peaks add up to %.1f MiB, and the pool never held more than %.1f.\n",
            mib(sum_of_peaks), mib(usage.total.peak_bytes));

@@ -54,6 +54,10 @@ typedef struct tn_gc_options {
     /* Run tn_gc_verify around each collection, and end the process on a fault. TENURE_GC_VERIFY=1
      * turns this on for every heap. */
     bool verify;
+
+    const char *name;
+    tn_pool *pool;
+    tn_budget *budget;
 } tn_gc_options;
 
 TN_API tn_gc *tn_impl_gc_create(const tn_gc_options *options, size_t options_size);

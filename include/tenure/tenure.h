@@ -5,7 +5,9 @@
 #include <tenure/gc.h>
 #include <tenure/heap.h>
 #include <tenure/inspect.h>
+#include <tenure/list.h>
 #include <tenure/pool.h>
+#include <tenure/scratch.h>
 #include <tenure/zone.h>
 
 #endif

@@ -15,7 +15,7 @@ ROWS = [["base"], ["os"], ["pool"], ["heap", "zone", "gc"], ["inspect"], ["prelo
 RANKS = {layer: rank for rank, row in enumerate(ROWS) for layer in row}
 
 # A public header belongs to the layer of its name, except for these.
-HEADER_LAYERS = {"pool": "base", "tenure": "inspect"}
+HEADER_LAYERS = {"scratch": "zone", "list": "zone", "tenure": "inspect"}
 
 # These see Tenure as any user does.
 PUBLIC_ONLY = ["include", "examples", "bench"]

@@ -2,7 +2,7 @@
 #ifndef TN_BASE_ATTRIBUTES_H
 #define TN_BASE_ATTRIBUTES_H
 
-#include <tenure/pool.h>
+#include <tenure/base.h>
 
 #define TN_INLINE static inline __attribute__((always_inline))
 #define TN_NOINLINE __attribute__((noinline))

@@ -8,7 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
-void tn_write_line(int fd, const char *prefix, const char *format, va_list arguments)
+__attribute__((format(printf, 3, 0))) static void write_line(int fd, const char *prefix,
+                                                             const char *format, va_list arguments)
 {
     int saved_errno = errno;
     char line[512];
@@ -24,11 +25,24 @@ void tn_write_line(int fd, const char *prefix, const char *format, va_list argum
     errno = saved_errno;
 }
 
+void tn_print(int fd, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    write_line(fd, "", format, arguments);
+    va_end(arguments);
+}
+
+void tn_vmessage(const char *format, va_list arguments)
+{
+    write_line(STDERR_FILENO, "tenure: ", format, arguments);
+}
+
 void tn_message(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    tn_write_line(STDERR_FILENO, "tenure: ", format, arguments);
+    tn_vmessage(format, arguments);
     va_end(arguments);
 }
 
@@ -36,7 +50,7 @@ void tn_fatal(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    tn_write_line(STDERR_FILENO, "tenure: ", format, arguments);
+    tn_vmessage(format, arguments);
     va_end(arguments);
     abort();
 }

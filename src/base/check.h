@@ -8,11 +8,11 @@
 
 #define TN_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
-/* Writes `prefix`, the formatted text and a newline to `fd` at one stroke. Preserves errno. */
-__attribute__((format(printf, 3, 0))) void tn_write_line(int fd, const char *prefix,
-                                                         const char *format, va_list arguments);
+/* Writes the formatted text and a newline to `fd` at one stroke. Preserves errno. */
+TN_PRINTF(2) void tn_print(int fd, const char *format, ...);
 
 TN_COLD TN_PRINTF(1) void tn_message(const char *format, ...);
+__attribute__((format(printf, 1, 0))) void tn_vmessage(const char *format, va_list arguments);
 TN_COLD TN_PRINTF(1) _Noreturn void tn_fatal(const char *format, ...);
 
 /* TN_CHECK always runs; TN_ASSERT runs in debug builds. */

@@ -1,81 +1,126 @@
 #include "base/options.h"
 
-#include "base/bits.h"
 #include "base/check.h"
+#include "base/parse.h"
 
-#include <stdlib.h>
+#include <errno.h>
+#include <stdio.h>
 #include <string.h>
-#include <strings.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+
+#define PREFIX "TENURE_"
 
 const tn_option_spec tn_option_specs[TN_OPTION_COUNT] = {
-#define X(name, flag, form, initial, help) {"TENURE_" #name, flag, TN_FORM_##form, initial, help},
+#define X(name, its_flag, its_form, its_initial, ...) \
+    {.variable = PREFIX #name,                        \
+     .flag = (its_flag),                              \
+     .form = TN_FORM_##its_form,                      \
+     .initial = (its_initial),                        \
+     .help = __VA_ARGS__},
     TN_OPTIONS(X)
 #undef X
 };
 
-static size_t values[TN_OPTION_COUNT] = {
-#define X(name, flag, form, initial, help) initial,
-    TN_OPTIONS(X)
-#undef X
-};
+static struct {
+    size_t value;
+    bool is_known; /* set after `value` */
+} settings[TN_OPTION_COUNT];
 
-static const char blanks[] = " \t\r\n";
-
-static bool is_blank(const char *text)
+static const char *parse_form(const tn_option_spec *spec, const char *text, size_t *value)
 {
-    return !text[strspn(text, blanks)];
-}
-
-static const char *parse_switch(const char *text, size_t *value)
-{
-    static const char *const words[] = {"0", "1", "off", "on", "no", "yes", "false", "true"};
-    size_t length = strcspn(text, blanks);
-    for (size_t i = 0; i < TN_COUNT_OF(words); i++) {
-        if (strlen(words[i]) == length && !strncasecmp(text, words[i], length) &&
-            is_blank(text + length)) {
-            *value = i % 2;
-            return NULL;
-        }
+    switch (spec->form) {
+    case TN_FORM_SWITCH:
+        return tn_parse_switch(text, value);
+    case TN_FORM_COUNT:
+        return tn_parse_count(text, value);
+    case TN_FORM_SIZE:
+        return tn_parse_size(text, value);
+    default:
+        return tn_parse_choice(text, spec->choices, value);
     }
-    return "1 or 0";
-}
-
-/* Not strtoul: the drop-in reads its options before libc has set up the locale. */
-static const char *parse_count(const char *text, size_t *value)
-{
-    size_t length = strspn(text, "0123456789");
-    if (!length || !is_blank(text + length))
-        return "a whole number";
-    size_t count = 0;
-    for (size_t i = 0; i < length; i++)
-        if (__builtin_mul_overflow(count, 10, &count) ||
-            __builtin_add_overflow(count, text[i] - '0', &count))
-            return "a number below 2^64";
-    *value = count;
-    return NULL;
 }
 
 const char *tn_option_parse(tn_option option, const char *text, size_t *value)
 {
-    text += strspn(text, blanks);
-    return tn_option_specs[option].form == TN_FORM_SWITCH ? parse_switch(text, value)
-                                                          : parse_count(text, value);
+    static TN_THREAD_LOCAL char too_small[24];
+    const tn_option_spec *spec = &tn_option_specs[option];
+    size_t parsed = 0;
+    const char *expected = parse_form(spec, text, &parsed);
+    if (expected)
+        return expected;
+    if (parsed < spec->least && (parsed || !spec->allows_zero)) {
+        bool is_size = spec->form == TN_FORM_SIZE;
+        (void)snprintf(too_small, sizeof too_small, "at least %u%s",
+                       (unsigned)(is_size ? spec->least / TN_MIB : spec->least),
+                       is_size ? "M" : "");
+        return too_small;
+    }
+    *value = parsed;
+    return NULL;
 }
 
-void tn_options_load(void)
+static void store(tn_option option, size_t value)
 {
-    for (tn_option option = 0; option < TN_OPTION_COUNT; option++) {
-        const tn_option_spec *spec = &tn_option_specs[option];
-        const char *text = secure_getenv(spec->variable);
-        size_t value = spec->initial;
-        const char *expected = text && *text ? tn_option_parse(option, text, &value) : NULL;
-        if (expected)
-            tn_message("ignoring %s=%.100s: expected %s", spec->variable, text, expected);
-        TN_POKE(values[option], value);
-    }
+    TN_POKE(settings[option].value, value);
+    /* Release: pairs with the acquire in tn_option_get. */
+    __atomic_store_n(&settings[option].is_known, true, __ATOMIC_RELEASE);
 }
 
 size_t tn_option_get(tn_option option)
 {
-    return TN_PEEK(values[option]);
+    if (TN_LIKELY(__atomic_load_n(&settings[option].is_known, __ATOMIC_ACQUIRE)))
+        return TN_PEEK(settings[option].value);
+    size_t value = 0;
+    tn_option_parse(option, tn_option_specs[option].initial, &value);
+    return value;
+}
+
+/* `name` need not end after its `length` letters. */
+static bool set(const char *name, size_t length, const char *text, bool is_start)
+{
+    tn_option option = 0;
+    while (option < TN_OPTION_COUNT &&
+           (strlen(tn_option_specs[option].variable) != length ||
+            strncmp(tn_option_specs[option].variable, name, length) != 0))
+        option++;
+    int shown = (int)tn_min(length, 100);
+    if (option == TN_OPTION_COUNT) {
+        tn_message("ignoring %.*s: there is no such option", shown, name);
+        return false;
+    }
+    if (!is_start && !tn_option_specs[option].is_live) {
+        tn_message("ignoring %.*s: it is read only from the environment, at start-up", shown, name);
+        return false;
+    }
+    size_t value;
+    const char *expected =
+        tn_option_parse(option, *text ? text : tn_option_specs[option].initial, &value);
+    if (expected)
+        tn_message("ignoring %.*s=%.100s: expected %s", shown, name, text, expected);
+    else
+        store(option, value);
+    return !expected;
+}
+
+bool tn_set_option(const char *variable, const char *value)
+{
+    if (set(variable, strlen(variable), value ? value : "", false))
+        return true;
+    errno = EINVAL;
+    return false;
+}
+
+void tn_options_load(void)
+{
+    for (tn_option option = 0; option < TN_OPTION_COUNT; option++)
+        store(option, tn_option_get(option));
+    int saved_errno = errno;
+    bool is_privileged = getauxval(AT_SECURE);
+    errno = saved_errno;
+    for (char **entry = environ; !is_privileged && entry && *entry; entry++) {
+        const char *equals = strncmp(*entry, PREFIX, strlen(PREFIX)) ? NULL : strchr(*entry, '=');
+        if (equals)
+            set(*entry, (size_t)(equals - *entry), equals + 1, true);
+    }
 }

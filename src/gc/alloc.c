@@ -76,6 +76,11 @@ static gc_object *alloc(gc_mutator *mutator, uint64_t header)
     if (!object && !is_large(header) &&
         gc_young_borrow(gc, tn_max(gc_footprint(header), LAST_ROOM_BYTES)))
         object = try_small(mutator, header);
+    if (!object &&
+        gc_ask_for_room(gc, is_large(header) ? gc_large_span_size(header) : GC_BLOCK_BYTES)) {
+        gc_young_close(&gc->young, &mutator->context); /* a handler may have allocated */
+        object = try_alloc(mutator, header);
+    }
     return object;
 }
 

@@ -9,9 +9,22 @@
 #define STRESS_QUARANTINE_BLOCKS 4
 
 /* Blocks leave this much of the limit to the tables that grow during a collection. */
+static size_t table_reserve(const tn_gc *gc)
+{
+    return tn_min(tn_account_ceiling(&gc->account) / 64, 4 * TN_MIB);
+}
+
 static size_t span_room(const tn_gc *gc)
 {
-    return tn_excess(tn_budget_room(&gc->budget), tn_min(gc->budget.limit_bytes / 64, 4 * TN_MIB));
+    return tn_excess(tn_account_room(&gc->account), table_reserve(gc));
+}
+
+bool gc_ask_for_room(tn_gc *gc, size_t size)
+{
+    tn_lock_release(&gc->lock);
+    bool has_more = tn_account_relieve(&gc->account, size + table_reserve(gc));
+    tn_lock_acquire(&gc->lock);
+    return has_more;
 }
 
 size_t gc_blocks_room(const tn_gc *gc)
@@ -25,11 +38,10 @@ gc_block *gc_span_take(tn_gc *gc, size_t size, bool *zeroed)
     if (size > span_room(gc))
         return NULL;
     tn_span *span = tn_pool_take(
-        gc->pool, (tn_request){.budget = &gc->budget,
-                               .size = size,
-                               .alignment = GC_BLOCK_BYTES,
-                               .use = size <= GC_BLOCK_BYTES ? TN_USE_DENSE : TN_USE_SPARSE,
-                               .zeroed = zeroed});
+        &gc->account, (tn_request){.size = size,
+                                   .alignment = GC_BLOCK_BYTES,
+                                   .use = size <= GC_BLOCK_BYTES ? TN_USE_DENSE : TN_USE_SPARSE,
+                                   .zeroed = zeroed});
     if (!span)
         return NULL;
     tn_span_hold(span, gc, TN_SPAN_GC);
@@ -42,7 +54,7 @@ void gc_span_give(tn_gc *gc, gc_block *block)
     tn_span *span = tn_entry_at(block);
     gc_block_set_label(block, GC_LABEL_NONE);
     tn_span_clear_inside(span, GC_BLOCK_BYTES);
-    tn_pool_give(gc->pool, &gc->budget, span);
+    tn_pool_give(&gc->account, span);
 }
 
 static gc_block *take_new(tn_gc *gc)
@@ -114,9 +126,29 @@ static gc_object *start_before(const gc_block *block, size_t word)
     return object && (!block->is_unswept || gc_is_marked(object)) ? object : NULL;
 }
 
-gc_object *gc_find_object(tn_gc *gc, uintptr_t address)
+/* Steps over the unused part of each context, and stops at a header that a collection has moved. */
+static gc_object *peek_to(const tn_gc *gc, const gc_block *block, size_t word)
 {
-    const char *at = (const char *)address;
+    for (size_t at = block->bricks[word / (GC_BRICK_BYTES / GC_WORD)]; at <= word;) {
+        const char *base = gc_block_address(block, at);
+        uint64_t header = gc_header(gc_object_at(base));
+        size_t count = header & GC_FORWARDED ? 0 : gc_word_count(header);
+        TN_LIST_EACH (link, &gc->mutators) {
+            const gc_context *context = &gc_mutator_of_link(link)->context;
+            if (context->impl_cursor == base && context->impl_limit > base)
+                count = (size_t)(context->impl_limit - base) / GC_WORD;
+        }
+        if (!count)
+            return NULL;
+        if (at + count > word)
+            return gc_is_filler(header) ? NULL : gc_object_at(base);
+        at += count;
+    }
+    return NULL;
+}
+
+TN_INLINE gc_object *find(tn_gc *gc, const char *at, bool is_peek)
+{
     if (!tn_pagemap_reaches(at))
         return NULL;
     tn_span *entry = tn_entry_at(gc_block_of(at));
@@ -129,10 +161,20 @@ gc_object *gc_find_object(tn_gc *gc, uintptr_t address)
     if (block->is_large)
         object = gc_large_object(block);
     else if (word >= GC_BLOCK_FIRST_WORD && gc_label_of(block) == GC_LABEL_YOUNG)
-        object = walk_to(block, word);
+        object = is_peek ? peek_to(gc, block, word) : walk_to(block, word);
     else if (gc_label_of(block) == GC_LABEL_OLD)
         object = start_before(block, word);
     bool holds =
-        object && address - (uintptr_t)gc_base_of(object) < gc_footprint(gc_header(object));
+        object && (uintptr_t)at - (uintptr_t)gc_base_of(object) < gc_footprint(gc_header(object));
     return holds ? object : NULL;
+}
+
+gc_object *gc_find_object(tn_gc *gc, uintptr_t address)
+{
+    return find(gc, (const char *)address, false);
+}
+
+gc_object *gc_peek_object(tn_gc *gc, const void *address)
+{
+    return find(gc, address, true);
 }

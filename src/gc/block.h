@@ -130,11 +130,18 @@ void gc_blocks_release(tn_gc *gc, size_t keep_bytes);
 gc_block *gc_span_take(tn_gc *gc, size_t size, bool *zeroed);
 void gc_span_give(tn_gc *gc, gc_block *block);
 
+/* Has the caches dropped and the budgets' handlers called, to make room for a span of `size` bytes.
+ * Lets go of the heap's lock meanwhile. Returns whether that helped. */
+bool gc_ask_for_room(tn_gc *gc, size_t size);
+
 /* How many bytes of blocks the heap could still take, its free ones included. */
 size_t gc_blocks_room(const tn_gc *gc);
 
 /* Returns the object of `gc` whose header or payload holds `address`, any word at all; or NULL.
  * Allocation contexts are closed, and no object is forwarded. */
 gc_object *gc_find_object(tn_gc *gc, uintptr_t address);
+
+/* The same at any moment, as far as it can tell. It changes nothing. */
+gc_object *gc_peek_object(tn_gc *gc, const void *address);
 
 #endif

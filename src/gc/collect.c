@@ -132,5 +132,5 @@ void tn_gc_collect(tn_mutator *mutator, int generation)
 void tn_gc_compact(tn_mutator *mutator)
 {
     collect_on_request(mutator, GC_COLLECT_COMPACT);
-    tn_pool_trim(gc_mutator_of(mutator)->gc->pool);
+    tn_pool_trim(gc_mutator_of(mutator)->gc->account.pool);
 }

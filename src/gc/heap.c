@@ -4,6 +4,7 @@
 #include "base/check.h"
 #include "base/options.h"
 #include "base/sized.h"
+#include "gc/client.h"
 #include "os/clock.h"
 
 #include <errno.h>
@@ -33,19 +34,28 @@ tn_gc *tn_impl_gc_create(const tn_gc_options *given, size_t given_size)
     }
 
     /* The heap's own record counts against its limit, so its budget exists first. */
-    tn_budget budget = {
-        .name = "gc heap", .parent = &tn_budget_gc, .limit_bytes = options.limit_bytes};
-    tn_gc *gc = tn_metadata_alloc(&budget, sizeof *gc);
-    if (!gc)
+    tn_account outer = tn_account_open(options.pool, options.budget, TN_PART_GC);
+    tn_budget budget = {.parent = outer.budget,
+                        .limit_bytes = options.limit_bytes,
+                        .name = tn_name_make(options.name, "unnamed")};
+    tn_account account = {.pool = outer.pool, .budget = &budget, .part = TN_PART_GC};
+    tn_gc *gc = tn_metadata_alloc(&account, sizeof *gc);
+    if (!gc) {
+        tn_account_close(&outer);
         return tn_fail(ENOMEM);
+    }
     gc->budget = budget;
-    gc->pool = &tn_system_pool;
+    gc->account = account;
+    gc->account.budget = &gc->budget;
+    gc->account.is_quiet = true;
+    tn_budget_join(&gc->budget);
     gc->tags = (gc_tags){.mask = options.tag_mask, .reference = options.reference_tag};
     if (options.stress != TN_ZERO)
         gc->stress = options.stress ? options.stress : tn_option_get(TN_OPTION_GC_STRESS);
     gc->verifies = options.verify || tn_option_get(TN_OPTION_GC_VERIFY);
     gc->policy = gc_policy_start();
     gc->resumed_ns = tn_os_now_ns();
+    gc_enrol(gc);
     return gc;
 }
 
@@ -63,7 +73,7 @@ static gc_mutator *add_mutator(tn_gc *gc)
                    strerror(error));
     if (error)
         return tn_fail(error);
-    gc_mutator *mutator = tn_metadata_alloc(&gc->budget, sizeof *mutator);
+    gc_mutator *mutator = tn_metadata_alloc(&gc->account, sizeof *mutator);
     if (!mutator)
         return tn_fail(ENOMEM);
     *mutator = (gc_mutator){.gc = gc, .stack = stack, .thread = pthread_self()};
@@ -76,7 +86,7 @@ static void remove_mutator(tn_gc *gc, gc_mutator *mutator)
     gc_young_close(&gc->young, &mutator->context);
     gc_remembered_merge(gc, &gc->remembered, &mutator->remembered);
     tn_list_remove(&gc->mutators, &mutator->link);
-    tn_metadata_free(&gc->budget, mutator, sizeof *mutator);
+    tn_metadata_free(&gc->account, mutator, sizeof *mutator);
 }
 
 tn_mutator *tn_gc_attach(tn_gc *gc)
@@ -108,6 +118,7 @@ void tn_gc_destroy(tn_gc *gc)
 {
     if (!gc)
         return;
+    gc_withdraw(gc);
     TN_LIST_EACH (link, &gc->mutators) {
         if (!is_calling_thread(gc_mutator_of_link(link)))
             tn_fatal("tn_gc_destroy: another thread is still attached");
@@ -119,12 +130,13 @@ void tn_gc_destroy(tn_gc *gc)
         GC_EACH_BLOCK (block, lists[i])
             gc_span_give(gc, block);
     gc_remembered_destroy(gc, &gc->remembered);
-    gc_worklist_destroy(&gc->worklist, &gc->budget);
+    gc_worklist_destroy(&gc->worklist, &gc->account);
     gc_roots_destroy(gc);
     gc_types_destroy(gc);
-    tn_budget budget = gc->budget;
-    tn_metadata_free(&budget, gc, sizeof *gc);
-    TN_ASSERT(!budget.bytes);
+    tn_budget_leave(&gc->budget);
+    tn_account outer = {.pool = gc->account.pool, .budget = gc->budget.parent, .part = TN_PART_GC};
+    tn_metadata_free(&outer, gc, sizeof *gc);
+    tn_account_close(&outer);
 }
 
 void gc_close_contexts(tn_gc *gc)
@@ -147,8 +159,8 @@ void tn_impl_gc_stats_read(tn_gc *gc, tn_gc_stats *stats, size_t stats_size)
     tn_gc_stats known = gc->stats;
     memcpy(known.budget_bytes, gc->policy.budget_bytes, sizeof known.budget_bytes);
     tn_lock_release(&gc->lock);
-    known.held_bytes = TN_PEEK(gc->budget.bytes);
-    known.peak_held_bytes = tn_max(known.held_bytes, TN_PEEK(gc->budget.peak_bytes));
+    known.held_bytes = TN_PEEK(gc->budget.total.bytes);
+    known.peak_held_bytes = tn_max(known.held_bytes, TN_PEEK(gc->budget.total.peak_bytes));
     tn_copy_sized(stats, stats_size, &known, sizeof known);
 }
 

@@ -36,9 +36,10 @@ struct tn_gc {
     gc_tags tags;
     size_t stress;
     bool verifies;
-    tn_pool *pool;
+    tn_account account; /* on `budget` */
 
-    tn_budget budget;
+    tn_budget budget; /* has the heap's name and limit */
+    tn_link link;
 
     tn_lock lock; /* guards the rest; a collection holds it throughout */
     tn_list mutators;

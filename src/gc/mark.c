@@ -29,7 +29,7 @@ TN_INLINE void shade(marker *m, gc_object *object)
         return;
     gc_block *block = gc_block_of(object);
     tn_bitmap_set(block->marks, gc_word_in_block(gc_base_of(object)));
-    if (TN_UNLIKELY(!gc_worklist_push(&m->work, &m->gc->budget, (uintptr_t)object)))
+    if (TN_UNLIKELY(!gc_worklist_push(&m->work, &m->gc->account, (uintptr_t)object)))
         m->has_grey = block->has_grey = true;
 }
 
@@ -44,8 +44,8 @@ static TN_NOINLINE void scan_slice(marker *m, gc_object *object, size_t from)
 {
     size_t to = from + SLICE_WORDS, count = m->work.count;
     if (to < gc_word_count(gc_header(object)) &&
-        !(gc_worklist_push(&m->work, &m->gc->budget, to) &&
-          gc_worklist_push(&m->work, &m->gc->budget, (uintptr_t)object | RESUME))) {
+        !(gc_worklist_push(&m->work, &m->gc->account, to) &&
+          gc_worklist_push(&m->work, &m->gc->account, (uintptr_t)object | RESUME))) {
         m->work.count = count;
         to = SIZE_MAX;
     }
@@ -137,6 +137,6 @@ size_t gc_mark(tn_gc *gc, bool pin)
         find_lost_greys(&m, &gc->large.old);
     }
     gc->worklist = m.work;
-    gc_worklist_reset(&gc->worklist, &gc->budget);
+    gc_worklist_reset(&gc->worklist, &gc->account);
     return m.live_bytes;
 }

@@ -14,7 +14,7 @@ void gc_remember(tn_gc *gc, gc_remembered *set, gc_object *holder, gc_slot slot)
     if (!(header & GC_WATCHED))
         return;
     if (gc_word_count(header) > SMALL_WORDS_MAX && set->slots.count < SLOT_COUNT_MAX &&
-        gc_worklist_push(&set->slots, &gc->budget, gc_slot_entry(slot)))
+        gc_worklist_push(&set->slots, &gc->account, gc_slot_entry(slot)))
         return;
 
     if (header & GC_LARGE) {
@@ -27,7 +27,7 @@ void gc_remember(tn_gc *gc, gc_remembered *set, gc_object *holder, gc_slot slot)
         header &= ~(uint64_t)GC_WATCHED;
     }
     gc_set_header(holder, header | GC_REMEMBERED);
-    if (!gc_worklist_push(&set->objects, &gc->budget, (uintptr_t)holder))
+    if (!gc_worklist_push(&set->objects, &gc->account, (uintptr_t)holder))
         set->has_overflowed = true;
 }
 
@@ -45,7 +45,7 @@ void tn_impl_store(tn_mutator *context, void *holder, void *at, uint64_t word, b
 static bool move_entries(tn_gc *gc, gc_worklist *into, const gc_worklist *from)
 {
     for (size_t i = 0; i < from->count; i++)
-        if (!gc_worklist_push(into, &gc->budget, from->entries[i]))
+        if (!gc_worklist_push(into, &gc->account, from->entries[i]))
             return false;
     return true;
 }
@@ -61,14 +61,14 @@ void gc_remembered_merge(tn_gc *gc, gc_remembered *into, gc_remembered *from)
 
 void gc_remembered_reset(tn_gc *gc, gc_remembered *set)
 {
-    gc_worklist_reset(&set->objects, &gc->budget);
-    gc_worklist_reset(&set->slots, &gc->budget);
+    gc_worklist_reset(&set->objects, &gc->account);
+    gc_worklist_reset(&set->slots, &gc->account);
     set->has_overflowed = false;
 }
 
 void gc_remembered_destroy(tn_gc *gc, gc_remembered *set)
 {
-    gc_worklist_destroy(&set->objects, &gc->budget);
-    gc_worklist_destroy(&set->slots, &gc->budget);
+    gc_worklist_destroy(&set->objects, &gc->account);
+    gc_worklist_destroy(&set->slots, &gc->account);
     set->has_overflowed = false;
 }

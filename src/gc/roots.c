@@ -56,7 +56,7 @@ static void insert(range **link, range *added)
 static void erase(tn_gc *gc, range **link)
 {
     range *below = (*link)->below, *above = (*link)->above;
-    tn_metadata_free(&gc->budget, *link, sizeof(range));
+    tn_metadata_free(&gc->account, *link, sizeof(range));
     while (below && above) {
         if (rank(below) > rank(above)) {
             *link = below;
@@ -81,7 +81,7 @@ static int add_locked(tn_gc *gc, const range *wanted)
         tn_message("cannot add roots at %p: %s", (void *)wanted->start, fault);
         return EINVAL;
     }
-    range *added = tn_metadata_alloc(&gc->budget, sizeof *added);
+    range *added = tn_metadata_alloc(&gc->account, sizeof *added);
     if (!added)
         return ENOMEM;
     *added = *wanted;

@@ -51,7 +51,7 @@ static TN_NOINLINE uint64_t keep(scavenger *s, gc_object *object, uint64_t heade
         block->has_kept = true;
     }
     if (header & GC_TRACED &&
-        !gc_worklist_push(&s->gc->worklist, &s->gc->budget, (uintptr_t)object))
+        !gc_worklist_push(&s->gc->worklist, &s->gc->account, (uintptr_t)object))
         s->has_grey = block->has_grey = true;
     return header;
 }
@@ -241,7 +241,7 @@ static void scan_remembered_slots(scavenger *s, const gc_worklist *slots)
         if (i + 8 < slots->count)
             __builtin_prefetch((void *)slots->entries[i + 8], 1);
         if (update(s, gc_slot_of_entry(slots->entries[i])) &&
-            !gc_worklist_push(&next->slots, &s->gc->budget, slots->entries[i]))
+            !gc_worklist_push(&next->slots, &s->gc->account, slots->entries[i]))
             next->has_overflowed = true;
         scan_copies(s);
     }
@@ -356,7 +356,7 @@ void gc_scavenge(tn_gc *gc, gc_young_report *report, bool empty_young)
 
     gc_old_close(gc, &s.old);
     gc_young_close(&s.survivors, &s.young);
-    gc_worklist_reset(&gc->worklist, &gc->budget);
+    gc_worklist_reset(&gc->worklist, &gc->account);
     gc->aged_bytes = s.survivors.taken_bytes + s.aged_bytes;
     gc_young_sweep(gc, &s.survivors, empty_young);
     gc_large_sweep_young(gc);

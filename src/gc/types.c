@@ -60,9 +60,9 @@ static tn_type add(tn_gc *gc, const tn_type_spec *spec)
 
     bool has_room = true;
     while (has_room && id >= types->capacity)
-        has_room = tn_metadata_grow(&gc->budget, &types->by_id, &types->capacity, sizeof(gc_type));
+        has_room = tn_metadata_grow(&gc->account, &types->by_id, &types->capacity, sizeof(gc_type));
     size_t name_size = strlen(spec->name) + 1;
-    char *name = has_room ? tn_metadata_alloc(&gc->budget, name_size) : NULL;
+    char *name = has_room ? tn_metadata_alloc(&gc->account, name_size) : NULL;
     if (!name) {
         errno = ENOMEM;
         return 0;
@@ -94,6 +94,7 @@ void gc_types_destroy(tn_gc *gc)
     gc_types *types = &gc->types;
     for (size_t id = 0; id < types->capacity; id++)
         if (is_taken(types, id))
-            tn_metadata_free(&gc->budget, types->by_id[id].name, strlen(types->by_id[id].name) + 1);
-    tn_metadata_free(&gc->budget, types->by_id, types->capacity * sizeof(gc_type));
+            tn_metadata_free(&gc->account, types->by_id[id].name,
+                             strlen(types->by_id[id].name) + 1);
+    tn_metadata_free(&gc->account, types->by_id, types->capacity * sizeof(gc_type));
 }

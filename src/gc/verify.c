@@ -4,7 +4,6 @@
 #include "gc/collect.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 typedef struct verifier {
     tn_gc *gc;
@@ -21,7 +20,7 @@ static TN_PRINTF(2) void fail(verifier *v, const char *format, ...)
     v->has_failed = true;
     va_list arguments;
     va_start(arguments, format);
-    tn_write_line(STDERR_FILENO, "tenure: ", format, arguments);
+    tn_vmessage(format, arguments);
     va_end(arguments);
 }
 

@@ -4,24 +4,24 @@
 
 #define KEEP_BYTES (16 * TN_KIB)
 
-bool gc_worklist_grow(gc_worklist *list, tn_budget *budget)
+bool gc_worklist_grow(gc_worklist *list, const tn_account *account)
 {
     if (!list->is_stuck)
         list->is_stuck =
-            !tn_metadata_grow(budget, &list->entries, &list->capacity, sizeof(uintptr_t));
+            !tn_metadata_grow(account, &list->entries, &list->capacity, sizeof(uintptr_t));
     return !list->is_stuck;
 }
 
-void gc_worklist_reset(gc_worklist *list, tn_budget *budget)
+void gc_worklist_reset(gc_worklist *list, const tn_account *account)
 {
     list->count = 0;
     list->is_stuck = false;
     if (list->capacity * sizeof(uintptr_t) > KEEP_BYTES)
-        gc_worklist_destroy(list, budget);
+        gc_worklist_destroy(list, account);
 }
 
-void gc_worklist_destroy(gc_worklist *list, tn_budget *budget)
+void gc_worklist_destroy(gc_worklist *list, const tn_account *account)
 {
-    tn_metadata_free(budget, list->entries, list->capacity * sizeof(uintptr_t));
+    tn_metadata_free(account, list->entries, list->capacity * sizeof(uintptr_t));
     *list = (gc_worklist){0};
 }

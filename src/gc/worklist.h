@@ -11,19 +11,19 @@ typedef struct gc_worklist {
     bool is_stuck; /* growing has failed, and is not tried again until the list is emptied */
 } gc_worklist;
 
-bool gc_worklist_grow(gc_worklist *list, tn_budget *budget);
+bool gc_worklist_grow(gc_worklist *list, const tn_account *account);
 
-TN_INLINE bool gc_worklist_push(gc_worklist *list, tn_budget *budget, uintptr_t entry)
+TN_INLINE bool gc_worklist_push(gc_worklist *list, const tn_account *account, uintptr_t entry)
 {
-    if (TN_UNLIKELY(list->count == list->capacity) && !gc_worklist_grow(list, budget))
+    if (TN_UNLIKELY(list->count == list->capacity) && !gc_worklist_grow(list, account))
         return false;
     list->entries[list->count++] = entry;
     return true;
 }
 
 /* Empties the list, and frees its memory if that is more than is worth keeping. */
-void gc_worklist_reset(gc_worklist *list, tn_budget *budget);
+void gc_worklist_reset(gc_worklist *list, const tn_account *account);
 
-void gc_worklist_destroy(gc_worklist *list, tn_budget *budget);
+void gc_worklist_destroy(gc_worklist *list, const tn_account *account);
 
 #endif

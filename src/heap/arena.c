@@ -90,7 +90,7 @@ static void unlist(tn_shard *shard, tn_piece *piece)
             tn_bitmap_clear(shard->occupied, bin);
     }
     if (shard->idle == listed)
-        shard->idle = NULL;
+        TN_POKE(shard->idle, NULL);
 }
 
 static tn_piece *find_fit(const tn_shard *shard, size_t size)
@@ -131,24 +131,24 @@ static size_t arena_size_for(size_t piece_size)
 /* Returns a new arena as one unlisted piece, or NULL. Called without the lock. */
 static tn_piece *open_arena(tn_shard *shard, size_t piece_size)
 {
-    size_t size = arena_size_for(piece_size);
-    tn_span *span = tn_pool_take(
-        shard->pool, (tn_request){.budget = shard->budget, .size = size, .use = TN_USE_MIXED});
+    tn_span *span = tn_pool_take_up_to(
+        shard->account, (tn_request){.size = arena_size_for(piece_size), .use = TN_USE_MIXED},
+        tn_round_up(piece_size, TN_UNIT_BYTES));
     if (!span)
         return NULL;
     tn_span_hold(span, shard, TN_SPAN_ARENA);
     tn_span_mark_inside(span, TN_UNIT_BYTES);
     tn_piece *piece = (tn_piece *)(void *)tn_span_start(span);
     piece->previous_size = 0;
-    shape(piece, size, true, TN_PIECE_FREE);
+    shape(piece, tn_span_size(span), true, TN_PIECE_FREE);
     return piece;
 }
 
-static void close_arena(tn_shard *shard, tn_piece *whole)
+static void close_arena(tn_shard *shard, tn_span *span)
 {
-    tn_span *span = tn_entry_at(whole);
+    tn_list_remove(&shard->arenas, &span->link);
     tn_span_clear_inside(span, TN_UNIT_BYTES);
-    tn_pool_give(shard->pool, shard->budget, span);
+    tn_pool_give(shard->account, span);
 }
 
 void *tn_arena_alloc(tn_shard *shard, size_t size, size_t alignment)
@@ -165,6 +165,7 @@ void *tn_arena_alloc(tn_shard *shard, size_t size, size_t alignment)
         if (!piece)
             return NULL;
         tn_lock_acquire(&shard->lock);
+        tn_list_push(&shard->arenas, &tn_entry_at(piece)->link);
     }
     size_t run_size = tn_piece_size(piece);
     bool last = is_last(piece);
@@ -196,12 +197,12 @@ static void release(tn_shard *shard, tn_piece *piece)
     }
     bool whole = last && !piece->previous_size;
     if (whole && shard->idle) {
-        close_arena(shard, piece);
+        close_arena(shard, tn_entry_at(piece));
         return;
     }
     list(shard, piece, size, last);
     if (whole)
-        shard->idle = (tn_listed_piece *)piece;
+        TN_POKE(shard->idle, (tn_listed_piece *)piece);
 }
 
 void tn_arena_free(tn_listed_piece *first)
@@ -242,21 +243,33 @@ void tn_arena_trim(tn_shard *shard)
     if (shard->idle) {
         tn_piece *whole = &shard->idle->piece;
         unlist(shard, whole);
-        close_arena(shard, whole);
+        close_arena(shard, tn_entry_at(whole));
     }
     tn_lock_release(&shard->lock);
 }
 
-/* Walks the arena from its start, to tell a bad pointer from a bad header. */
+void tn_arena_discard(tn_shard *shard)
+{
+    while (shard->arenas.first)
+        close_arena(shard, tn_span_of_link(shard->arenas.first));
+}
+
+const tn_piece *tn_arena_piece_at(const tn_span *span, const void *address)
+{
+    const tn_piece *piece = (const tn_piece *)(void *)tn_span_start(span);
+    while (tn_piece_state_of(piece) < TN_PIECE_INVALID &&
+           (const char *)piece + tn_piece_size(piece) <= (const char *)address)
+        piece = piece_at(piece, (ptrdiff_t)tn_piece_size(piece));
+    return piece;
+}
+
+/* Walks the arena to tell a bad pointer from a bad header. */
 void tn_arena_reject(const void *block)
 {
     tn_span *entry = tn_entry_at(block);
     tn_shard *shard = tn_tag_holder(tn_span_tag(entry));
-    const tn_piece *piece = (const tn_piece *)(void *)tn_span_start(entry);
     tn_lock_acquire(&shard->lock);
-    while (tn_piece_state_of(piece) < TN_PIECE_INVALID &&
-           (const char *)piece + tn_piece_size(piece) <= (const char *)block)
-        piece = piece_at(piece, (ptrdiff_t)tn_piece_size(piece));
+    const tn_piece *piece = tn_arena_piece_at(entry, block);
     uint64_t state = tn_piece_state_of(piece);
     tn_lock_release(&shard->lock);
 

@@ -32,8 +32,8 @@ typedef struct tn_listed_piece {
 
 typedef struct tn_shard {
     _Alignas(64) tn_lock lock;
-    tn_pool *pool;
-    tn_budget *budget;
+    const tn_account *account; /* its heap's */
+    tn_list arenas;
     tn_listed_piece *idle; /* the one arena that is kept though it is wholly free, or NULL */
     uint64_t occupied[TN_SHARD_BINS / 64];
     tn_listed_piece *bins[TN_SHARD_BINS];
@@ -47,6 +47,11 @@ static inline tn_piece *tn_piece_of(const void *block)
 static inline size_t tn_piece_size(const tn_piece *piece)
 {
     return TN_PEEK(piece->size) & ~1U;
+}
+
+static inline size_t tn_piece_capacity(const tn_piece *piece)
+{
+    return tn_piece_size(piece) - sizeof(tn_piece);
 }
 
 /* The size of the piece for a block of `size` bytes. */
@@ -97,6 +102,9 @@ static inline tn_shard *tn_shard_of(const tn_piece *piece)
     return tn_tag_holder(tn_span_tag(tn_entry_at(piece)));
 }
 
+/* Walks the arena of `span` to the piece that holds `address`, or to a damaged one before it. */
+const tn_piece *tn_arena_piece_at(const tn_span *span, const void *address);
+
 /* Names what is wrong with `block`, an address in an arena at which no live block starts. */
 TN_COLD _Noreturn void tn_arena_reject(const void *block);
 
@@ -120,5 +128,8 @@ void tn_arena_free(tn_listed_piece *first);
 bool tn_arena_resize(tn_piece *piece, size_t size);
 
 void tn_arena_trim(tn_shard *shard);
+
+/* Gives the pool all of the shard's arenas, live blocks and all. */
+void tn_arena_discard(tn_shard *shard);
 
 #endif

@@ -34,7 +34,7 @@ void tn_page_format(tn_page *page, unsigned size_class)
     page->key = key;
     page->start_bound = capacity * (multiplier * size);
     page->size_class = (uint8_t)size_class;
-    page->remote_count = 0;
+    page->remote_count = page->countdown = 0;
     page->free = (tn_free_block *)start;
     for (char *at = start; at < last; at += size)
         tn_block_link((tn_free_block *)at, (tn_free_block *)(at + size), key);

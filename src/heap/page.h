@@ -36,7 +36,7 @@ typedef struct __attribute__((packed, may_alias)) tn_free_block {
  *     live blocks = countdown + reserve - remote_count
  *
  * and the owner settles the page, under the lock, when its own frees bring `countdown` to 0. A
- * current page keeps no count: it is counted when it stops being current. */
+ * current page keeps no such count: it is counted when it stops being current. */
 typedef struct tn_page {
     tn_span span;
     tn_free_block *free;
@@ -152,6 +152,7 @@ typedef struct tn_chain {
     tn_free_block *first; /* NULL for none */
     uint16_t last;        /* an offset */
     uint16_t count;
+    uint8_t size_class;
 } tn_chain;
 
 /* Cuts `page` into free blocks of `size_class`, listed in address order. */

@@ -20,7 +20,10 @@ void tn_shelf_move(tn_cache *cache, tn_page *page, tn_page_state state, tn_list 
     page->state = (uint8_t)state;
     if (state != TN_PAGE_SPARE) {
         tn_list_append(list_of(cache, page), &page->span.link);
-    } else if (cache->spare_count < SPARE_MAX) {
+        return;
+    }
+    tn_shelf_wind(cache, page, 0);
+    if (cache->spare_count < SPARE_MAX) {
         cache->spare_count++;
         tn_list_push(&cache->spare, &page->span.link);
     } else {
@@ -37,7 +40,7 @@ static void place(tn_cache *cache, tn_page *page, unsigned unlisted_count, tn_li
     bool is_full = live_count > partial_live_count;
     tn_page_merge_remote(page);
     page->reserve = (uint16_t)(is_full ? partial_live_count : 0);
-    TN_POKE(page->countdown, (uint16_t)(live_count - page->reserve));
+    tn_shelf_wind(cache, page, live_count - page->reserve);
     tn_span_hold(&page->span, cache, TN_SPAN_PAGE);
     tn_page_state state = is_full ? TN_PAGE_FULL : live_count ? TN_PAGE_PARTIAL : TN_PAGE_SPARE;
     tn_shelf_move(cache, page, state, surplus);
@@ -61,7 +64,7 @@ void tn_shelf_install(tn_cache *cache, tn_page *page)
 {
     tn_page_merge_remote(page);
     page->state = TN_PAGE_CURRENT;
-    TN_POKE(page->countdown, 0); /* wraps round, and so comes due as seldom as can be */
+    tn_shelf_wind(cache, page, UINT16_MAX);
     tn_span_hold(&page->span, cache, TN_SPAN_PAGE);
     set_current(cache, page->size_class, page);
 }
@@ -77,7 +80,10 @@ void tn_shelf_retire(tn_cache *cache, unsigned size_class, tn_list *surplus)
 
 tn_page *tn_shelf_take_partial(tn_cache *cache, unsigned size_class)
 {
-    return tn_page_of_link(tn_list_pop(&cache->partial[size_class]));
+    tn_page *page = tn_page_of_link(tn_list_pop(&cache->partial[size_class]));
+    if (page)
+        tn_shelf_wind(cache, page, 0);
+    return page;
 }
 
 tn_page *tn_shelf_take_spare(tn_cache *cache)
@@ -92,11 +98,13 @@ void tn_shelf_transfer(tn_cache *from, tn_cache *to, tn_page *page)
 {
     tn_list_remove(list_of(from, page), &page->span.link);
     tn_list_append(list_of(to, page), &page->span.link);
+    tn_shelf_count(from, page, -(int64_t)page->countdown);
+    tn_shelf_count(to, page, page->countdown);
     tn_span_hold(&page->span, to, page->remote_count ? TN_SPAN_PAGE_SHARED : TN_SPAN_PAGE);
 }
 
 void tn_shelf_release(tn_heap *heap, tn_list *surplus)
 {
     for (tn_link *link; (link = tn_list_pop(surplus));)
-        tn_pool_give(heap->pool, heap->budget, tn_span_of_link(link));
+        tn_pool_give(&heap->account, tn_span_of_link(link));
 }

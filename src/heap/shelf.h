@@ -17,6 +17,20 @@ static inline unsigned tn_partial_live_count(const tn_page *page)
     return capacity - capacity / 8;
 }
 
+/* Counts frees of the page's blocks, or takes some back. */
+static inline void tn_shelf_count(tn_cache *cache, const tn_page *page, int64_t count)
+{
+    cache->wound_count += (uint64_t)count;
+    cache->wound_bytes += (uint64_t)count * tn_page_block_size(page);
+}
+
+/* The only way to set a page's countdown. */
+static inline void tn_shelf_wind(tn_cache *cache, tn_page *page, unsigned countdown)
+{
+    tn_shelf_count(cache, page, (int64_t)countdown - TN_PEEK(page->countdown));
+    TN_POKE(page->countdown, (uint16_t)countdown);
+}
+
 /* Moves `page`, which is not current, to the list for `state`. A spare page that the cache has no
  * room for goes to `surplus` instead, for tn_shelf_release. */
 void tn_shelf_move(tn_cache *cache, tn_page *page, tn_page_state state, tn_list *surplus);

@@ -37,10 +37,8 @@ static tn_page *empty_page(tn_cache *cache, unsigned size_class)
     tn_page *page = tn_shelf_take_spare(cache);
     tn_lock_release(&cache->lock);
     if (!page)
-        page =
-            (tn_page *)tn_pool_take(cache->heap->pool, (tn_request){.budget = cache->heap->budget,
-                                                                    .size = TN_PAGE_BYTES,
-                                                                    .use = TN_USE_DENSE});
+        page = (tn_page *)tn_pool_take(&cache->heap->account,
+                                       (tn_request){.size = TN_PAGE_BYTES, .use = TN_USE_DENSE});
     if (page)
         tn_page_format(page, size_class);
     tn_lock_acquire(&cache->lock);
@@ -123,4 +121,17 @@ void tn_small_abandon(tn_cache *cache)
     tn_lock_release(&shared->lock);
     tn_lock_release(&cache->lock);
     tn_shelf_release(cache->heap, &surplus);
+}
+
+void tn_small_discard(tn_cache *cache)
+{
+    tn_list pages = {0};
+    tn_list_splice(&pages, &cache->spare);
+    tn_list_splice(&pages, &cache->full);
+    for (unsigned size_class = 1; size_class < TN_CLASS_LIMIT; size_class++) {
+        tn_list_splice(&pages, &cache->partial[size_class]);
+        if (cache->current[size_class]->size_class == size_class)
+            tn_list_push(&pages, &cache->current[size_class]->span.link);
+    }
+    tn_shelf_release(cache->heap, &pages);
 }

@@ -12,6 +12,11 @@
 /* A thread delivers this many blocks singly first, so that one that does little holds none back. */
 #define UNBATCHED_FREES 512
 
+static tn_cache *owner_of(const tn_page *page)
+{
+    return tn_tag_holder(tn_span_tag(&page->span));
+}
+
 void tn_small_check_live(const tn_page *page, const void *block)
 {
     if (TN_UNLIKELY(!tn_page_starts_block(page, block)))
@@ -21,19 +26,15 @@ void tn_small_check_live(const tn_page *page, const void *block)
     if (tn_block_is_intact(block, page->key))
         tn_misuse_double_free(block);
     /* A coincidence, or a free block whose link was overwritten. Its owner can tell which. */
-    if (tn_tag_holder(tn_span_tag(&page->span)) == tn_thread_cache)
+    if (tn_cache_is_own(owner_of(page)))
         tn_page_count_free(page);
-}
-
-static tn_cache *owner_of(const tn_page *page)
-{
-    return tn_tag_holder(tn_span_tag(&page->span));
 }
 
 /* Under the owner's lock. */
 static void deliver(tn_cache *owner, tn_page *page, tn_chain chain, tn_list *surplus)
 {
     tn_page_push_remote(page, chain);
+    tn_shelf_count(owner, page, chain.count);
     if (page->state == TN_PAGE_CURRENT)
         return;
     /* The owner's countdown knows nothing of these blocks, so its next free must come for the lock.
@@ -78,11 +79,12 @@ static void close_chain(tn_outbox *outbox, tn_chain *chain)
 {
     if (!chain->first)
         return;
-    outbox->closed[outbox->closed_count++] = *chain;
+    outbox->closed[outbox->closed_count] = *chain;
+    TN_POKE(outbox->closed_count, outbox->closed_count + 1);
     chain->first = NULL;
     if (outbox->closed_count == TN_OUTBOX_CHAINS) {
         deliver_all(outbox->closed, TN_OUTBOX_CHAINS);
-        outbox->closed_count = 0;
+        TN_POKE(outbox->closed_count, 0);
     }
 }
 
@@ -94,16 +96,16 @@ void tn_small_flush(tn_cache *cache)
     for (unsigned size_class = 1; size_class < TN_CLASS_LIMIT; size_class++)
         close_chain(outbox, &outbox->open[size_class]);
     deliver_all(outbox->closed, outbox->closed_count);
-    outbox->closed_count = 0;
+    TN_POKE(outbox->closed_count, 0);
     outbox->is_used = false;
 }
 
-static void start_chain(tn_page *page, tn_free_block *block)
+static void start_chain(tn_heap *heap, tn_page *page, tn_free_block *block)
 {
     static TN_THREAD_LOCAL unsigned unbatched_count;
     tn_block_link(block, tn_page_list_end(block), page->key);
-    tn_chain chain = {block, (uint16_t)((uintptr_t)block % TN_PAGE_BYTES), 1};
-    tn_cache *cache = unbatched_count < UNBATCHED_FREES ? NULL : tn_cache_get();
+    tn_chain chain = {block, (uint16_t)((uintptr_t)block % TN_PAGE_BYTES), 1, page->size_class};
+    tn_cache *cache = unbatched_count < UNBATCHED_FREES ? NULL : tn_cache_get(heap);
     if (!cache || tn_cache_is_shared(cache)) {
         unbatched_count++;
         deliver_all(&chain, 1);
@@ -127,6 +129,8 @@ static void settle_own(tn_cache *cache, tn_page *page, tn_free_block *block)
     }
     if (page->state != TN_PAGE_CURRENT)
         tn_shelf_settle(cache, page, &surplus);
+    else
+        tn_shelf_wind(cache, page, UINT16_MAX);
     tn_lock_release(&cache->lock);
     tn_shelf_release(cache->heap, &surplus);
 }
@@ -139,8 +143,7 @@ void tn_small_free_due(tn_page *page)
 /* A thread that frees into a dead thread's page, in a class that it uses, is its likely heir. */
 static bool try_to_inherit(tn_cache *cache, tn_cache *owner, tn_page *page)
 {
-    if (cache == &tn_no_cache || owner != &cache->heap->shared ||
-        !tn_cache_is_warm(cache, page->size_class))
+    if (!tn_cache_is_shared(owner) || !tn_cache_is_warm(cache, page->size_class))
         return false;
     tn_lock_acquire(&cache->lock);
     tn_lock_acquire(&owner->lock);
@@ -155,9 +158,9 @@ static bool try_to_inherit(tn_cache *cache, tn_cache *owner, tn_page *page)
 void tn_small_free(tn_page *page, void *block)
 {
     tn_small_check_live(page, block);
-    tn_cache *cache = tn_thread_cache, *owner = owner_of(page);
-    if (owner == cache || try_to_inherit(cache, owner, page))
+    tn_cache *owner = owner_of(page), *cache = tn_cache_find(owner->heap);
+    if (cache && (owner == cache || try_to_inherit(cache, owner, page)))
         settle_own(cache, page, block);
-    else
-        start_chain(page, block);
+    else if (!cache || !tn_small_extend_chain(cache, page, block))
+        start_chain(owner->heap, page, block);
 }

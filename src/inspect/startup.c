@@ -1,9 +1,14 @@
 /* Start-up from the environment. */
 #include "base/check.h"
 #include "base/options.h"
-#include "heap/heap.h"
-#include "zone/chunk.h"
+#include "gc/client.h"
+#include "heap/debug.h"
+#include "heap/registry.h"
+#include "os/checker.h"
+#include "pool/pools.h"
+#include "zone/client.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdatomic.h>
 #include <sys/stat.h>
@@ -13,7 +18,7 @@
 /* Well above the descriptors that programs and shells name by number. */
 #define REPORT_FD_MIN 500
 
-/* Many programs close standard error as they exit, so the report goes to a copy of it. */
+/* Many programs close standard error as they exit, so reports go to a copy of it. */
 static int report_fd = -1;
 static struct stat report_file;
 
@@ -34,16 +39,39 @@ static bool is_report_file(int fd)
            file.st_ino == report_file.st_ino;
 }
 
+static void start_debug_heap(void)
+{
+    size_t mode = tn_option_get(TN_OPTION_DEBUG_HEAP);
+    bool lists_leaks = tn_option_get(TN_OPTION_LEAKS);
+    if (mode != TN_DEBUG_HEAP_OFF)
+        tn_checker_find();
+    if (mode == TN_DEBUG_HEAP_AUTO)
+        mode = lists_leaks             ? TN_DEBUG_HEAP_GUARD
+               : tn_checker_is_present ? TN_DEBUG_HEAP_SYSTEM
+                                       : TN_DEBUG_HEAP_OFF;
+    if (lists_leaks && mode != TN_DEBUG_HEAP_GUARD)
+        tn_message("ignoring TENURE_LEAKS: it needs TENURE_DEBUG_HEAP=guard");
+    if (mode == TN_DEBUG_HEAP_SYSTEM)
+        tn_cages_avoid();
+    tn_debug_start(mode);
+}
+
 __attribute__((weak)) void tn_init(void)
 {
-    static const tn_client *const clients[] = {&tn_heap_client, &tn_zone_client, NULL};
+    static const tn_client *const clients[] = {&tn_heap_client, &tn_zone_client, &tn_gc_client,
+                                               NULL};
     static atomic_flag has_run = ATOMIC_FLAG_INIT;
     if (atomic_flag_test_and_set(&has_run))
         return;
     tn_options_load();
+    if (tn_option_get(TN_OPTION_LIMIT))
+        tn_budget_set_limit(NULL, tn_option_get(TN_OPTION_LIMIT));
+    start_debug_heap();
     tn_clients_start(clients);
-    if (tn_option_get(TN_OPTION_STATS))
+    if (tn_option_get(TN_OPTION_STATS) || tn_debug_mode == TN_DEBUG_HEAP_GUARD)
         prepare_report();
+    if (tn_option_get(TN_OPTION_CLEANER) && !tn_cleaner_start())
+        tn_message("ignoring TENURE_CLEANER: cannot start a thread (errno %d)", errno);
 }
 
 /* tn_init is weak, so this goes by the exported name: of two copies loaded, the first starts. */
@@ -52,12 +80,30 @@ __attribute__((constructor(102))) static void start(void)
     tn_init();
 }
 
+/* Returns -1 when there is nowhere to write. */
+static int find_report_fd(void)
+{
+    return is_report_file(report_fd)       ? report_fd
+           : is_report_file(STDERR_FILENO) ? STDERR_FILENO
+                                           : -1;
+}
+
+static void check_blocks(void *unused)
+{
+    (void)unused;
+    tn_debug_finish(find_report_fd(), tn_option_get(TN_OPTION_LEAKS));
+}
+
+/* NOLINTNEXTLINE(bugprone-reserved-identifier): atexit's own form, tied to no library */
+int __cxa_atexit(void (*function)(void *), void *argument, void *library);
+
 __attribute__((destructor(102))) static void finish(void)
 {
     if (report_fd < 0)
         return;
-    if (is_report_file(report_fd))
-        tn_usage_print(report_fd);
-    else if (is_report_file(STDERR_FILENO))
-        tn_usage_print(STDERR_FILENO);
+    if (tn_option_get(TN_OPTION_STATS))
+        tn_usage_print(find_report_fd());
+    /* Registered this late, it runs after the destructors of every library. */
+    if (tn_debug_mode == TN_DEBUG_HEAP_GUARD && __cxa_atexit(check_blocks, NULL, NULL) != 0)
+        check_blocks(NULL);
 }

@@ -11,9 +11,10 @@ typedef enum tn_call {
     TN_CALL_DISCARD = 1 << 3,
     TN_CALL_ADVISE = 1 << 4,
     TN_CALL_PROBE = 1 << 5,
-    TN_CALL_THREAD = 1 << 6, /* thread keys and stack bounds */
+    TN_CALL_THREAD = 1 << 6, /* threads, their keys and their stacks' bounds */
     TN_CALL_WAIT = 1 << 7,
-    TN_CALL_ANY = (1 << 8) - 1
+    TN_CALL_PROTECT = 1 << 8,
+    TN_CALL_ANY = (1 << 9) - 1
 } tn_call;
 
 /* Makes the `nth` of the coming `calls` fail, counting from 1, and if `lasting` all after it. */

@@ -3,7 +3,9 @@
 #include "os/fault.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 /* From linux/futex.h, which a libc need not ship. */
@@ -21,11 +23,24 @@ static void relax(void)
 #endif
 }
 
-static void futex(tn_lock *lock, int operation, int value)
+/* Returns 0 or an errno. */
+static int futex(atomic_int *word, int operation, int value, const struct timespec *timeout)
 {
     int saved_errno = errno;
-    syscall(SYS_futex, &lock->state, operation, value, NULL);
+    int error = syscall(SYS_futex, word, operation, value, timeout) < 0 ? errno : 0;
     errno = saved_errno;
+    return error;
+}
+
+bool tn_os_sleep_while(atomic_int *word, int value, uint64_t timeout_ms)
+{
+    struct timespec timeout = {(time_t)(timeout_ms / 1000), (long)(timeout_ms % 1000) * 1000000};
+    return futex(word, FUTEX_WAIT_PRIVATE, value, &timeout) == ETIMEDOUT;
+}
+
+void tn_os_wake_all(atomic_int *word)
+{
+    futex(word, FUTEX_WAKE_PRIVATE, INT_MAX, NULL);
 }
 
 /* Its address names the thread, on both sides of a fork. */
@@ -55,10 +70,10 @@ void tn_lock_wait(tn_lock *lock)
     while (atomic_exchange_explicit(&lock->state, TN_LOCK_AWAITED, memory_order_acquire) !=
            TN_LOCK_FREE)
         if (!tn_fault_strikes(TN_CALL_WAIT))
-            futex(lock, FUTEX_WAIT_PRIVATE, TN_LOCK_AWAITED);
+            futex(&lock->state, FUTEX_WAIT_PRIVATE, TN_LOCK_AWAITED, NULL);
 }
 
 void tn_lock_wake(tn_lock *lock)
 {
-    futex(lock, FUTEX_WAKE_PRIVATE, 1);
+    futex(&lock->state, FUTEX_WAKE_PRIVATE, 1, NULL);
 }

@@ -43,4 +43,9 @@ static inline void tn_lock_release(tn_lock *lock)
  * through it freely, since other libraries' fork handlers may allocate. */
 void tn_lock_freeze(tn_lock *lock, bool frozen);
 
+/* Sleeps while `word` is `value`, until woken or for `timeout_ms`. Returns whether the time ran
+ * out. It may return early for no reason. */
+bool tn_os_sleep_while(atomic_int *word, int value, uint64_t timeout_ms);
+void tn_os_wake_all(atomic_int *word);
+
 #endif

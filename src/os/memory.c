@@ -28,12 +28,12 @@ __attribute__((unused)) static bool is_whole_pages(const void *start, size_t siz
     return !(((uintptr_t)start | size) & (tn_os_page_size() - 1));
 }
 
-static char *map_anywhere(size_t size)
+static char *map_anywhere(size_t size, int protection)
 {
     if (tn_fault_strikes(TN_CALL_MAP))
         return NULL;
     int saved_errno = errno;
-    void *start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void *start = mmap(NULL, size, protection, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     errno = saved_errno;
     return start == MAP_FAILED ? NULL : start;
 }
@@ -48,11 +48,11 @@ static bool unmap(char *start, size_t size)
     return done;
 }
 
-void *tn_os_map(size_t size, size_t alignment)
+static void *map(size_t size, size_t alignment, int protection)
 {
     TN_ASSERT(is_whole_pages(NULL, size));
     size_t slack = tn_max(alignment, tn_os_page_size()) - (size_t)getpagesize();
-    char *raw = map_anywhere(size + slack);
+    char *raw = map_anywhere(size + slack, protection);
     if (!raw || !slack)
         return raw;
 
@@ -65,6 +65,37 @@ void *tn_os_map(size_t size, size_t alignment)
     if (before < slack)
         unmap(start + size, slack - before);
     return start;
+}
+
+void *tn_os_map(size_t size, size_t alignment)
+{
+    return map(size, alignment, PROT_READ | PROT_WRITE);
+}
+
+void *tn_os_reserve(size_t size, size_t alignment)
+{
+    return map(size, alignment, PROT_NONE);
+}
+
+static bool protect(void *start, size_t size, int protection)
+{
+    TN_ASSERT(is_whole_pages(start, size));
+    if (tn_fault_strikes(TN_CALL_PROTECT))
+        return false;
+    int saved_errno = errno;
+    bool done = mprotect(start, size, protection) == 0;
+    errno = saved_errno;
+    return done;
+}
+
+bool tn_os_open(void *start, size_t size)
+{
+    return protect(start, size, PROT_READ | PROT_WRITE);
+}
+
+bool tn_os_seal(void *start, size_t size)
+{
+    return protect(start, size, PROT_READ);
 }
 
 bool tn_os_unmap(void *start, size_t size)

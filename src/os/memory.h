@@ -14,6 +14,13 @@ void tn_os_pretend_page_size(size_t size);
 /* Returns zeroed, writable memory at a multiple of `alignment`, or NULL. */
 void *tn_os_map(size_t size, size_t alignment);
 
+/* The same, but inaccessible, and so charged to no one. tn_os_open makes part of it writable. */
+void *tn_os_reserve(size_t size, size_t alignment);
+bool tn_os_open(void *start, size_t size);
+
+/* Makes a range read-only. */
+bool tn_os_seal(void *start, size_t size);
+
 /* Can fail, when the kernel has no room to split a mapping. The range then stays as it was. */
 bool tn_os_unmap(void *start, size_t size);
 

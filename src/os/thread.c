@@ -4,11 +4,26 @@
 #include "os/fault.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdatomic.h>
 
 static pthread_key_t exit_key;
 static _Atomic(void (*)(void)) exit_callback; /* set after `exit_key` */
 static TN_THREAD_LOCAL enum { UNWATCHED, WATCHED, GONE } state;
+
+int tn_os_start_thread(pthread_t *thread, const char *name, void *(*run)(void *), void *argument)
+{
+    if (tn_fault_strikes(TN_CALL_THREAD))
+        return EAGAIN;
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    int error = pthread_create(thread, NULL, run, argument);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (!error)
+        pthread_setname_np(*thread, name);
+    return error;
+}
 
 static void on_exit_of_thread(void *unused)
 {

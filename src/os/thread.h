@@ -1,9 +1,12 @@
-/* Hearing of a thread's exit. */
+/* Starting threads, and hearing of their exits. */
 #ifndef TN_OS_THREAD_H
 #define TN_OS_THREAD_H
 
 #include <pthread.h>
 #include <stdbool.h>
+
+/* Starts a thread that takes no signals. Returns 0 or an errno. Calls malloc. */
+int tn_os_start_thread(pthread_t *thread, const char *name, void *(*run)(void *), void *argument);
 
 /* Names the function that each watched thread calls as it exits. Once per process. */
 void tn_os_on_thread_exit(void (*callback)(void));

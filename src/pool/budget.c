@@ -2,52 +2,70 @@
 
 #include "base/bits.h"
 
-tn_budget tn_budget_total = {.name = "total"};
-tn_budget tn_budget_heap = {.name = "heap", .parent = &tn_budget_total};
-tn_budget tn_budget_zone = {.name = "zone", .parent = &tn_budget_total};
-tn_budget tn_budget_gc = {.name = "gc", .parent = &tn_budget_total};
+tn_budget tn_root_budget = {.name = {"process"}};
+
+static void add(size_t *counter, size_t amount)
+{
+    __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED);
+}
+
+static size_t limit_of(const tn_budget *budget)
+{
+    size_t limit = TN_PEEK(budget->limit_bytes);
+    return limit ? limit : SIZE_MAX;
+}
 
 static bool charge_one(tn_budget *budget, size_t bytes)
 {
-    size_t limit = budget->limit_bytes ? budget->limit_bytes : SIZE_MAX;
-    size_t before = TN_PEEK(budget->bytes);
+    size_t limit = limit_of(budget), before = TN_PEEK(budget->total.bytes);
     do {
-        if (bytes > limit - before)
+        if (bytes > tn_excess(limit, before))
             return false;
-    } while (!__atomic_compare_exchange_n(&budget->bytes, &before, before + bytes, true,
+    } while (!__atomic_compare_exchange_n(&budget->total.bytes, &before, before + bytes, true,
                                           __ATOMIC_RELAXED, __ATOMIC_RELAXED));
     return true;
 }
 
-static void refund_below(tn_budget *budget, const tn_budget *ancestor, size_t bytes)
+tn_budget *tn_budget_charge(tn_budget *budget, const tn_budget *top, tn_part part, size_t bytes)
 {
-    for (; budget != ancestor; budget = budget->parent)
-        __atomic_fetch_sub(&budget->bytes, bytes, __ATOMIC_RELAXED);
-}
-
-bool tn_budget_charge(tn_budget *budget, size_t bytes)
-{
-    for (tn_budget *node = budget; node; node = node->parent) {
+    for (tn_budget *node = budget; node && node != top; node = node->parent) {
         if (!charge_one(node, bytes)) {
-            refund_below(budget, node, bytes);
-            return false;
+            tn_budget_refund(budget, node, part, bytes);
+            return node;
         }
+        add(&node->parts[part].bytes, bytes);
     }
-    return true;
+    return NULL;
 }
 
-void tn_budget_refund(tn_budget *budget, size_t bytes)
+void tn_budget_refund(tn_budget *budget, const tn_budget *top, tn_part part, size_t bytes)
 {
-    refund_below(budget, NULL, bytes);
+    for (; budget && budget != top; budget = budget->parent) {
+        add(&budget->parts[part].bytes, -bytes);
+        add(&budget->total.bytes, -bytes);
+    }
 }
 
-void tn_budget_note_peak(tn_budget *budget)
+static void raise_peak(tn_gauge *gauge)
+{
+    size_t bytes = TN_PEEK(gauge->bytes), peak = TN_PEEK(gauge->peak_bytes);
+    while (bytes > peak && !__atomic_compare_exchange_n(&gauge->peak_bytes, &peak, bytes, true,
+                                                        __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+        continue;
+}
+
+void tn_budget_reclassify(tn_part from, tn_part to, size_t bytes)
+{
+    add(&tn_root_budget.parts[from].bytes, -bytes);
+    add(&tn_root_budget.parts[to].bytes, bytes);
+    raise_peak(&tn_root_budget.parts[to]);
+}
+
+void tn_budget_note_peak(tn_budget *budget, tn_part part)
 {
     for (; budget; budget = budget->parent) {
-        size_t bytes = TN_PEEK(budget->bytes), peak = TN_PEEK(budget->peak_bytes);
-        while (bytes > peak && !__atomic_compare_exchange_n(&budget->peak_bytes, &peak, bytes, true,
-                                                            __ATOMIC_RELAXED, __ATOMIC_RELAXED))
-            continue;
+        raise_peak(&budget->total);
+        raise_peak(&budget->parts[part]);
     }
 }
 
@@ -55,7 +73,35 @@ size_t tn_budget_room(const tn_budget *budget)
 {
     size_t room = SIZE_MAX;
     for (; budget; budget = budget->parent)
-        if (budget->limit_bytes)
-            room = tn_min(room, budget->limit_bytes - TN_PEEK(budget->bytes));
+        if (limit_of(budget) < SIZE_MAX)
+            room = tn_min(room, tn_excess(limit_of(budget), TN_PEEK(budget->total.bytes)));
     return room;
+}
+
+size_t tn_budget_ceiling(const tn_budget *budget)
+{
+    size_t ceiling = SIZE_MAX;
+    for (; budget; budget = budget->parent)
+        ceiling = tn_min(ceiling, limit_of(budget));
+    return ceiling;
+}
+
+bool tn_budget_is_within(const tn_budget *budget, const tn_budget *ancestor)
+{
+    while (budget && budget != ancestor)
+        budget = budget->parent;
+    return budget != NULL;
+}
+
+void tn_budget_set_limit(tn_budget *budget, size_t limit_bytes)
+{
+    TN_POKE(tn_budget_or_root(budget)->limit_bytes, limit_bytes);
+}
+
+void tn_tally_add(tn_tally *sum, const tn_tally *more)
+{
+    add(&sum->allocations, TN_PEEK(more->allocations));
+    add(&sum->frees, TN_PEEK(more->frees));
+    add(&sum->allocated_bytes, TN_PEEK(more->allocated_bytes));
+    add(&sum->freed_bytes, TN_PEEK(more->freed_bytes));
 }

@@ -2,19 +2,34 @@
 
 #include "base/check.h"
 #include "os/thread.h"
-#include "pool/metadata.h"
-#include "pool/pool.h"
+#include "pool/cleaner.h"
+#include "pool/pools.h"
 
 #include <pthread.h>
 
 static const tn_client *const nobody[] = {NULL};
 static const tn_client *const *_Atomic registered = nobody;
 
-void tn_clients_trim(void)
+void tn_clients_trim(const tn_budget *within)
 {
     for (const tn_client *const *client = registered; *client; client++)
         if ((*client)->trim)
-            (*client)->trim();
+            (*client)->trim(within);
+}
+
+void tn_clients_prune(void)
+{
+    for (const tn_client *const *client = registered; *client; client++)
+        if ((*client)->prune)
+            (*client)->prune();
+}
+
+bool tn_clients_describe(const tn_span *span, const char *address, tn_text *text)
+{
+    for (const tn_client *const *client = registered; *client; client++)
+        if ((*client)->describe && (*client)->describe(span, address, text))
+            return true;
+    return false;
 }
 
 static void exit_thread(void)
@@ -29,8 +44,7 @@ static void freeze_all(bool frozen)
     for (const tn_client *const *client = registered; *client; client++)
         if ((*client)->freeze)
             (*client)->freeze(frozen);
-    tn_metadata_freeze(frozen);
-    tn_lock_freeze(&tn_system_pool.lock, frozen);
+    tn_pools_freeze(frozen);
 }
 
 /* Two threads may fork at once. The second waits here, holding nothing, so that its child cannot
@@ -50,10 +64,16 @@ static void after_fork(void)
     tn_lock_release(&fork_lock);
 }
 
+static void after_fork_in_child(void)
+{
+    tn_cleaner_forget_thread();
+    after_fork();
+}
+
 void tn_clients_start(const tn_client *const *clients)
 {
     registered = clients;
     tn_os_on_thread_exit(exit_thread);
-    if (pthread_atfork(before_fork, after_fork, after_fork) != 0)
+    if (pthread_atfork(before_fork, after_fork, after_fork_in_child) != 0)
         tn_fatal("out of memory: cannot install the fork handlers");
 }

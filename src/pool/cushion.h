@@ -32,6 +32,13 @@ static inline void tn_cushion_note_returned(tn_cushion *cushion, size_t bytes)
     cushion->returned_bytes += bytes;
 }
 
+/* `bytes` were returned because nothing needed them. */
+static inline void tn_cushion_note_idle(tn_cushion *cushion, size_t bytes)
+{
+    cushion->earned_bytes = tn_excess(cushion->earned_bytes, bytes);
+    tn_cushion_note_returned(cushion, bytes);
+}
+
 /* `bytes` that are not resident are being put to use. */
 static inline void tn_cushion_note_fresh(tn_cushion *cushion, size_t bytes, size_t used_bytes)
 {

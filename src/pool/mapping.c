@@ -21,7 +21,7 @@ static void forget(tn_mapping *mapping)
 }
 
 /* The cushion learns from mappings too, so that a program that cycles them is served by spans. */
-static void account(tn_pool *pool, size_t old_size, size_t new_size)
+static void count(tn_pool *pool, size_t old_size, size_t new_size)
 {
     tn_lock_acquire(&pool->lock);
     pool->mapping_bytes += new_size - old_size;
@@ -50,12 +50,13 @@ static char *map(size_t size, size_t alignment)
     return NULL;
 }
 
-tn_mapping *tn_mapping_create(tn_pool *pool, tn_budget *budget, size_t size, size_t alignment)
+tn_mapping *tn_mapping_create(const tn_account *account, size_t size, size_t alignment)
 {
+    tn_pool *pool = account->pool;
     if (tn_max(size, alignment) > TN_SPAN_MAX_BYTES)
         return NULL;
     size = tn_round_up(size, tn_os_page_size());
-    if (!tn_pool_charge(budget, size))
+    if (!tn_account_charge(account, size))
         return NULL;
     char *start = map(size, alignment);
     if (!start) {
@@ -63,11 +64,11 @@ tn_mapping *tn_mapping_create(tn_pool *pool, tn_budget *budget, size_t size, siz
         start = map(size, alignment);
     }
     if (!start) {
-        tn_budget_refund(budget, size);
+        tn_account_refund(account, size);
         return NULL;
     }
-    tn_budget_note_peak(budget);
-    account(pool, 0, size);
+    tn_account_note_peak(account);
+    count(pool, 0, size);
     advise(pool, start, size);
     return describe(start, size, tn_tag(NULL, TN_SPAN_BUSY));
 }
@@ -92,15 +93,16 @@ static tn_mapping *remap(tn_mapping *mapping, size_t new_size)
     return moved ? mapping : NULL;
 }
 
-tn_mapping *tn_mapping_resize(tn_pool *pool, tn_budget *budget, tn_mapping *mapping, size_t size)
+tn_mapping *tn_mapping_resize(const tn_account *account, tn_mapping *mapping, size_t size)
 {
+    tn_pool *pool = account->pool;
     if (size > TN_SPAN_MAX_BYTES)
         return NULL;
     size = tn_round_up(size, tn_os_page_size());
     size_t old_size = mapping->size, growth = tn_excess(size, old_size);
     if (size == old_size)
         return mapping;
-    if (!tn_pool_charge(budget, growth))
+    if (!tn_account_charge(account, growth))
         return NULL;
     tn_mapping *resized = remap(mapping, size);
     if (!resized && growth) {
@@ -108,25 +110,26 @@ tn_mapping *tn_mapping_resize(tn_pool *pool, tn_budget *budget, tn_mapping *mapp
         resized = remap(mapping, size);
     }
     if (!resized) {
-        tn_budget_refund(budget, growth);
+        tn_account_refund(account, growth);
         return NULL;
     }
-    tn_budget_refund(budget, tn_excess(old_size, size));
-    tn_budget_note_peak(budget);
-    account(pool, old_size, size);
+    tn_account_refund(account, tn_excess(old_size, size));
+    tn_account_note_peak(account);
+    count(pool, old_size, size);
     return resized;
 }
 
-void tn_mapping_destroy(tn_pool *pool, tn_budget *budget, tn_mapping *mapping)
+void tn_mapping_destroy(const tn_account *account, tn_mapping *mapping)
 {
+    tn_pool *pool = account->pool;
     char *start = mapping->start;
     size_t size = mapping->size;
     forget(mapping);
-    account(pool, size, 0);
+    count(pool, size, 0);
     tn_lock_acquire(&pool->lock);
     tn_density_note_release(&pool->density, start, size);
     tn_lock_release(&pool->lock);
-    tn_budget_refund(budget, size);
+    tn_account_refund(account, size);
     if (!tn_os_unmap(start, size))
         tn_os_discard(start, size); /* the address space is lost, but not the memory */
 }

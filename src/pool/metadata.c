@@ -7,8 +7,7 @@
 #include <string.h>
 
 #define RECORD_MIN_SHIFT 6
-#define RECORD_MAX_SHIFT 12
-#define RECORD_MAX_BYTES ((size_t)1 << RECORD_MAX_SHIFT)
+#define RECORD_MAX_BYTES ((size_t)1 << TN_RECORD_MAX_SHIFT)
 #define FIRST_ARRAY_BYTES 256
 
 typedef struct slab {
@@ -20,27 +19,33 @@ typedef struct slab {
 
 _Static_assert(sizeof(slab) <= TN_ENTRY_BYTES, "a slab is described in its entry");
 
-static tn_lock lock;
-static tn_list open_slabs[RECORD_MAX_SHIFT + 1]; /* those with a record to spare */
+static tn_account at_home(const tn_account *account)
+{
+    tn_account home = *account;
+    if (home.pool->source == TN_SOURCE_CAGE)
+        home.pool = &tn_system_pool;
+    return home;
+}
 
 static unsigned shift_of(size_t size)
 {
     return tn_log2((size - 1) | tn_low_bits(RECORD_MIN_SHIFT)) + 1;
 }
 
-static void *take_record(unsigned shift)
+static void *take_record(tn_pool *pool, unsigned shift)
 {
-    tn_list *open = &open_slabs[shift];
-    tn_lock_acquire(&lock);
+    tn_list *open = &pool->slabs.open[shift];
+    tn_lock_acquire(&pool->slabs.lock);
     if (!open->first) {
-        tn_lock_release(&lock);
-        slab *fresh = (slab *)tn_pool_take(&tn_system_pool, (tn_request){.size = TN_UNIT_BYTES});
+        tn_lock_release(&pool->slabs.lock);
+        slab *fresh =
+            (slab *)tn_pool_take(&(tn_account){.pool = pool}, (tn_request){.size = TN_UNIT_BYTES});
         if (!fresh)
             return NULL;
         tn_span_hold(&fresh->span, NULL, TN_SPAN_METADATA);
         fresh->free = NULL;
         fresh->fresh_offset = fresh->used_count = 0;
-        tn_lock_acquire(&lock);
+        tn_lock_acquire(&pool->slabs.lock);
         tn_list_push(open, &fresh->span.link);
     }
     slab *from = (slab *)open->first;
@@ -53,15 +58,15 @@ static void *take_record(unsigned shift)
     }
     if (++from->used_count == TN_UNIT_BYTES >> shift)
         tn_list_pop(open);
-    tn_lock_release(&lock);
+    tn_lock_release(&pool->slabs.lock);
     return record;
 }
 
-static void give_record(void *record, unsigned shift)
+static void give_record(tn_pool *pool, void *record, unsigned shift)
 {
-    tn_list *open = &open_slabs[shift];
+    tn_list *open = &pool->slabs.open[shift];
     slab *home = (slab *)tn_entry_at(record);
-    tn_lock_acquire(&lock);
+    tn_lock_acquire(&pool->slabs.lock);
     *(void **)record = home->free;
     home->free = record;
     if (home->used_count-- == TN_UNIT_BYTES >> shift)
@@ -69,69 +74,79 @@ static void give_record(void *record, unsigned shift)
     bool surplus = !home->used_count && open->first != open->last;
     if (surplus)
         tn_list_remove(open, &home->span.link);
-    tn_lock_release(&lock);
+    tn_lock_release(&pool->slabs.lock);
     if (surplus)
-        tn_pool_give(&tn_system_pool, NULL, &home->span);
+        tn_pool_give(&(tn_account){.pool = pool}, &home->span);
 }
 
-static void *alloc_span(tn_budget *budget, size_t size)
+static void *alloc_span(const tn_account *home, size_t size)
 {
     bool zeroed;
-    tn_span *span =
-        tn_pool_take(&tn_system_pool, (tn_request){.budget = budget,
-                                                   .size = tn_round_up(size, TN_UNIT_BYTES),
-                                                   .zeroed = &zeroed});
+    tn_span *span = tn_pool_take(
+        home, (tn_request){.size = tn_round_up(size, TN_UNIT_BYTES), .zeroed = &zeroed});
     if (!span)
         return NULL;
     tn_span_hold(span, NULL, TN_SPAN_METADATA);
     return zeroed ? tn_span_start(span) : memset(tn_span_start(span), 0, size);
 }
 
-void *tn_metadata_alloc(tn_budget *budget, size_t size)
+void *tn_metadata_alloc(const tn_account *account, size_t size)
 {
+    tn_account home = at_home(account);
     if (size > RECORD_MAX_BYTES)
-        return alloc_span(budget, size);
+        return alloc_span(&home, size);
     unsigned shift = shift_of(size);
-    if (!tn_pool_charge(budget, (size_t)1 << shift))
+    if (!tn_account_charge(&home, (size_t)1 << shift))
         return NULL;
-    void *record = take_record(shift);
+    void *record = take_record(home.pool, shift);
     if (!record) {
-        tn_budget_refund(budget, (size_t)1 << shift);
+        tn_account_refund(&home, (size_t)1 << shift);
         return NULL;
     }
-    tn_budget_note_peak(budget);
+    tn_account_note_peak(&home);
     return memset(record, 0, size);
 }
 
-void tn_metadata_free(tn_budget *budget, void *block, size_t size)
+void tn_metadata_free(const tn_account *account, void *block, size_t size)
 {
     if (!block)
         return;
+    tn_account home = at_home(account);
     if (size > RECORD_MAX_BYTES) {
-        tn_pool_give(&tn_system_pool, budget, tn_entry_at(block));
+        tn_pool_give(&home, tn_entry_at(block));
         return;
     }
-    tn_budget_refund(budget, (size_t)1 << shift_of(size));
-    give_record(block, shift_of(size));
+    tn_account_refund(&home, (size_t)1 << shift_of(size));
+    give_record(home.pool, block, shift_of(size));
 }
 
-bool tn_metadata_grow(tn_budget *budget, void *array_address, size_t *capacity, size_t item_size)
+bool tn_metadata_grow(const tn_account *account, void *array_address, size_t *capacity,
+                      size_t item_size)
 {
     void **array = array_address;
     size_t size = *capacity * item_size;
     size_t new_capacity = tn_max(*capacity * 2, tn_max(FIRST_ARRAY_BYTES / item_size, 1));
-    void *grown = tn_metadata_alloc(budget, new_capacity * item_size);
+    void *grown = tn_metadata_alloc(account, new_capacity * item_size);
     if (!grown)
         return false;
     if (size)
         memcpy(grown, *array, size);
-    tn_metadata_free(budget, *array, size);
+    tn_metadata_free(account, *array, size);
     *array = grown;
     *capacity = new_capacity;
     return true;
 }
 
-void tn_metadata_freeze(bool frozen)
+void tn_metadata_trim(tn_pool *pool)
 {
-    tn_lock_freeze(&lock, frozen);
+    tn_lock_acquire(&pool->slabs.lock);
+    for (size_t shift = RECORD_MIN_SHIFT; shift <= TN_RECORD_MAX_SHIFT; shift++) {
+        TN_LIST_EACH (link, &pool->slabs.open[shift]) {
+            if (((slab *)link)->used_count)
+                continue;
+            tn_list_remove(&pool->slabs.open[shift], link);
+            tn_pool_give(&(tn_account){.pool = pool}, tn_span_of_link(link));
+        }
+    }
+    tn_lock_release(&pool->slabs.lock);
 }

@@ -1,5 +1,6 @@
 #include "pool/pagemap.h"
 
+#include "base/check.h"
 #include "os/memory.h"
 
 struct tn_pagemap tn_pagemap;
@@ -61,9 +62,10 @@ static void record(const char *start, size_t size, bool ours)
         size_t count = tn_min(64 - unit % 64, (size_t)(end - at) / TN_UNIT_BYTES);
         uint64_t bits = ~(uint64_t)0 >> (64 - count) << unit % 64;
         tn_leaf *leaf = tn_leaf_at(at);
-        if (ours)
-            __atomic_fetch_or(&leaf->ours[unit / 64], bits, __ATOMIC_RELAXED);
-        else if (leaf != &tn_pagemap.absent)
+        if (ours && __atomic_fetch_or(&leaf->ours[unit / 64], bits, __ATOMIC_RELAXED) & bits)
+            tn_fatal("the memory of a pool, near %p, was unmapped before tn_pool_destroy",
+                     (const void *)at);
+        if (!ours && leaf != &tn_pagemap.absent)
             __atomic_fetch_and(&leaf->ours[unit / 64], ~bits, __ATOMIC_RELAXED);
         at += count * TN_UNIT_BYTES;
     }
@@ -101,7 +103,7 @@ void tn_pagemap_discard_inside(const char *start, size_t size)
     }
 }
 
-static bool is_ours(const void *address)
+bool tn_pagemap_is_ours(const void *address)
 {
     size_t unit = unit_in_leaf(address);
     return TN_PEEK(tn_leaf_at(address)->ours[unit / 64]) >> unit % 64 & 1;
@@ -113,7 +115,7 @@ tn_span *tn_pagemap_find(const void *address)
         return NULL;
     const char *at = address;
     for (; !tn_span_tag(tn_entry_at(at)); at -= TN_UNIT_BYTES)
-        if (!is_ours(at))
+        if (!tn_pagemap_is_ours(at))
             return NULL;
     tn_span *entry = tn_entry_at(at);
     return (const char *)address < tn_span_end(entry) ? tn_entry_at(tn_span_start(entry)) : NULL;

@@ -80,6 +80,9 @@ void tn_span_clear_inside(const tn_span *span, size_t stride);
  * false, with nothing recorded, when memory runs out. */
 bool tn_pagemap_add(const char *start, size_t size);
 
+/* Whether the unit of `address`, which the map reaches, is so recorded. */
+bool tn_pagemap_is_ours(const void *address);
+
 /* Undoes the record. Call it before unmapping, since another thread may map the range next. */
 void tn_pagemap_remove(const char *start, size_t size);
 

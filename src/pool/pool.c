@@ -3,8 +3,8 @@
 
 #include "base/check.h"
 #include "base/options.h"
+#include "os/checker.h"
 #include "os/memory.h"
-#include "pool/client.h"
 
 #define REGION_MIN_BYTES (4 * TN_MIB)
 #define REGION_MAX_BYTES (256 * TN_MIB)
@@ -17,19 +17,35 @@
 
 tn_pool tn_system_pool = {.dirty.kind = TN_SPAN_DIRTY, .clean.kind = TN_SPAN_CLEAN};
 
-static bool add_region(tn_pool *pool, size_t size, size_t alignment)
+static bool admit(tn_pool *pool, char *start, size_t size)
 {
-    char *start = tn_os_map(size, alignment);
-    if (!start)
+    if (!tn_pagemap_add(start, size))
         return false;
-    if (!tn_pagemap_add(start, size)) {
-        tn_os_unmap(start, size);
-        return false;
-    }
     tn_os_allow_huge(start, size, false);
+    tn_checker_add_roots(start, size);
     pool->reserved_bytes += size;
     tn_free_set_add(&pool->clean, start, size);
     return true;
+}
+
+/* Opens what is left of the cage, if that is less than wanted: it may join a free neighbour. */
+static bool open_region(tn_pool *pool, size_t size, size_t alignment)
+{
+    char *start = pool->start + pool->reserved_bytes;
+    size += (size_t)(tn_align_up(start, alignment) - start);
+    size = tn_min(tn_round_up(size, tn_os_page_size()), (size_t)(pool->end - start));
+    return size && tn_os_open(start, size) && admit(pool, start, size);
+}
+
+static bool add_region(tn_pool *pool, size_t size, size_t alignment)
+{
+    if (pool->source == TN_SOURCE_CAGE)
+        return open_region(pool, size, alignment);
+    char *start = tn_os_map(size, alignment);
+    if (!start || admit(pool, start, size))
+        return start != NULL;
+    tn_os_unmap(start, size);
+    return false;
 }
 
 /* Adds a region with room for the request, as generous as the system allows. */
@@ -86,6 +102,7 @@ static void prefault(char *start, size_t size, bool huge)
         tn_os_allow_huge(start, size, true);
     tn_os_prefault(start, size);
     if (huge) {
+        tn_checker_set(start, 1, TN_ACCESS_FULL);
         *(volatile char *)start = 0; /* for kernels that cannot prefault */
         tn_os_allow_huge(start, size, false);
     }
@@ -201,53 +218,60 @@ static tn_span *take(tn_pool *pool, const tn_request *request)
     tn_span *span = cut_fit(&pool->dirty, request->size, request->alignment);
     if (request->zeroed)
         *request->zeroed = !span;
-    if (!span && request->use != TN_USE_RECYCLED) {
+    if (!span && request->use != TN_USE_RECYCLED && pool->source != TN_SOURCE_CALLER) {
         span = take_prefaulted(pool, request);
         if (!span)
             span = take_unfaulted(pool, request);
     }
+    pool->idle_bytes = tn_min(pool->idle_bytes, pool->dirty.bytes);
     tn_lock_release(&pool->lock);
     return span;
 }
 
-bool tn_pool_charge(tn_budget *budget, size_t bytes)
-{
-    if (tn_budget_charge(budget, bytes))
-        return true;
-    tn_clients_trim();
-    return tn_budget_charge(budget, bytes);
-}
-
-tn_span *tn_pool_take(tn_pool *pool, tn_request request)
+tn_span *tn_pool_take(const tn_account *account, tn_request request)
 {
     TN_ASSERT(request.size && request.size % TN_UNIT_BYTES == 0);
+    tn_pool *pool = account->pool;
+    size_t most = pool->end ? (size_t)(pool->end - pool->start) : TN_SPAN_MAX_BYTES;
     request.alignment = tn_max(request.alignment, TN_UNIT_BYTES);
-    if (tn_max(request.size, request.alignment) > TN_SPAN_MAX_BYTES ||
-        !tn_pool_charge(request.budget, request.size))
+    if (request.size > most || request.alignment > TN_SPAN_MAX_BYTES ||
+        !tn_account_charge(account, request.size))
         return NULL;
     tn_span *span = take(pool, &request);
     if (!span && request.use != TN_USE_RECYCLED) {
         tn_pool_make_room(pool);
         span = take(pool, &request);
     }
-    if (span)
-        tn_budget_note_peak(request.budget);
-    else
-        tn_budget_refund(request.budget, request.size);
+    if (!span) {
+        tn_account_refund(account, request.size);
+        return NULL;
+    }
+    tn_account_note_peak(account);
+    tn_checker_set(tn_span_start(span), request.size, TN_ACCESS_FULL); /* a zone may have had it */
     return span;
 }
 
-bool tn_pool_resize(tn_pool *pool, tn_budget *budget, tn_span *span, size_t new_size)
+tn_span *tn_pool_take_up_to(const tn_account *account, tn_request request, size_t least_size)
 {
+    /* Half of what is left stays for whoever shares the limit. */
+    bool is_affordable = request.size > least_size && request.size <= tn_account_room(account) / 2;
+    tn_span *span = is_affordable ? tn_pool_take(account, request) : NULL;
+    request.size = least_size;
+    return span ? span : tn_pool_take(account, request);
+}
+
+bool tn_pool_resize(const tn_account *account, tn_span *span, size_t new_size)
+{
+    tn_pool *pool = account->pool;
     char *start = tn_span_start(span);
     size_t size = tn_span_size(span);
     if (new_size < size) {
         tn_span *rest = tn_entry_at(start + new_size);
         tn_span_set_extent(span, start, new_size);
         tn_span_set_extent(rest, start + new_size, size - new_size);
-        tn_pool_give(pool, budget, rest);
+        tn_pool_give(account, rest);
     } else if (new_size > size) {
-        if (!tn_budget_charge(budget, new_size - size))
+        if (tn_budget_charge(account->budget, NULL, account->part, new_size - size))
             return false;
         tn_lock_acquire(&pool->lock);
         bool grown = is_free(pool, start + size, start + new_size);
@@ -256,13 +280,24 @@ bool tn_pool_resize(tn_pool *pool, tn_budget *budget, tn_span *span, size_t new_
                                new_size >= TN_BIG_BYTES);
         tn_lock_release(&pool->lock);
         if (!grown) {
-            tn_budget_refund(budget, new_size - size);
+            tn_account_refund(account, new_size - size);
             return false;
         }
         tn_span_set_extent(span, start, new_size);
-        tn_budget_note_peak(budget);
+        tn_account_note_peak(account);
+        tn_checker_set(start + size, new_size - size, TN_ACCESS_FULL);
     }
     return true;
+}
+
+size_t tn_pool_room(tn_pool *pool)
+{
+    if (!pool->end)
+        return SIZE_MAX;
+    tn_lock_acquire(&pool->lock);
+    size_t room = (size_t)(pool->end - pool->start) - tn_pool_used(pool);
+    tn_lock_release(&pool->lock);
+    return room;
 }
 
 void tn_pool_check(tn_pool *pool)

@@ -1,6 +1,7 @@
 /* Taking spans back, and returning their memory to the system. */
 #include "pool/pool.h"
 
+#include "os/checker.h"
 #include "os/memory.h"
 #include "pool/client.h"
 
@@ -22,6 +23,8 @@ static size_t whole_pages(const tn_span *span, char **start)
  * Called with the lock, which it lets go of while the kernel works. Returns the bytes discarded. */
 static size_t discard_down_to(tn_pool *pool, size_t keep_bytes)
 {
+    if (pool->source == TN_SOURCE_CALLER)
+        return 0;
     size_t page_size = tn_max(tn_os_page_size(), TN_UNIT_BYTES);
     size_t wanted = tn_excess(pool->dirty.bytes, keep_bytes), discarded = 0;
     while (discarded < wanted && pool->dirty.bytes > keep_bytes) {
@@ -71,10 +74,11 @@ void tn_pool_note_fresh(tn_pool *pool, size_t size, bool is_big_span)
         discard_down_to(pool, keep_bytes);
 }
 
-void tn_pool_give(tn_pool *pool, tn_budget *budget, tn_span *span)
+void tn_pool_give(const tn_account *account, tn_span *span)
 {
+    tn_pool *pool = account->pool;
     size_t size = tn_span_size(span);
-    tn_budget_refund(budget, size);
+    tn_account_refund(account, size);
     tn_lock_acquire(&pool->lock);
     tn_density_note_release(&pool->density, tn_span_start(span), size);
     pool->stuck_bytes = tn_min(pool->stuck_bytes, pool->dirty.bytes);
@@ -104,6 +108,15 @@ void tn_pool_trim(tn_pool *pool)
     tn_lock_release(&pool->lock);
 }
 
+void tn_pool_shed_idle(tn_pool *pool)
+{
+    tn_lock_acquire(&pool->lock);
+    size_t discarded = discard_down_to(pool, tn_excess(pool->dirty.bytes, pool->idle_bytes));
+    tn_cushion_note_idle(&pool->cushion, discarded);
+    pool->idle_bytes = pool->dirty.bytes;
+    tn_lock_release(&pool->lock);
+}
+
 static void unmap_clean(tn_pool *pool)
 {
     for (tn_span *span; (span = tn_free_set_largest(&pool->clean));) {
@@ -114,6 +127,7 @@ static void unmap_clean(tn_pool *pool)
         tn_free_set_cut(&pool->clean, span, start, size);
         tn_entry_clear(start);
         tn_pagemap_remove(start, size);
+        tn_checker_set(start, size, TN_ACCESS_FULL);
         if (!tn_os_unmap(start, size)) {
             tn_pagemap_add(start, size); /* its leaves exist, so this cannot fail */
             tn_free_set_add(&pool->clean, start, size);
@@ -125,17 +139,11 @@ static void unmap_clean(tn_pool *pool)
 
 void tn_pool_make_room(tn_pool *pool)
 {
-    tn_clients_trim();
+    tn_clients_trim(&tn_root_budget);
+    tn_metadata_trim(pool);
     tn_lock_acquire(&pool->lock);
     discard_down_to(pool, 0);
-    unmap_clean(pool);
+    if (pool->source == TN_SOURCE_SYSTEM)
+        unmap_clean(pool);
     tn_lock_release(&pool->lock);
-}
-
-size_t tn_trim(void)
-{
-    size_t before = TN_PEEK(tn_system_pool.discarded_bytes);
-    tn_clients_trim();
-    tn_pool_trim(&tn_system_pool);
-    return TN_PEEK(tn_system_pool.discarded_bytes) - before;
 }

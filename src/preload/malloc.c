@@ -10,7 +10,7 @@
 
 TN_EXPORT void *malloc(size_t size)
 {
-    return tn_heap_alloc(size);
+    return tn_primary_alloc(size);
 }
 
 TN_EXPORT void free(void *block)
@@ -20,13 +20,13 @@ TN_EXPORT void free(void *block)
 
 TN_EXPORT void *calloc(size_t count, size_t size)
 {
-    return tn_heap_calloc(count, size);
+    return tn_primary_calloc(count, size);
 }
 
 TN_EXPORT void *realloc(void *block, size_t size)
 {
     if (!block)
-        return tn_heap_alloc(size);
+        return tn_primary_alloc(size);
     if (TN_LIKELY(size))
         return tn_heap_realloc(block, size, &tn_libc_allocator);
     tn_heap_free(block, &tn_libc_allocator);
@@ -48,14 +48,14 @@ TN_EXPORT void *memalign(size_t alignment, size_t size)
 {
     if (alignment > SIZE_MAX / 2 + 1)
         return tn_fail(EINVAL);
-    return tn_heap_alloc_aligned((size_t)2 << tn_log2(tn_excess(alignment, 1) | 1), size);
+    return tn_primary_alloc_aligned((size_t)2 << tn_log2(tn_excess(alignment, 1) | 1), size);
 }
 
 TN_EXPORT int posix_memalign(void **result, size_t alignment, size_t size)
 {
     if (!tn_is_power_of_two(alignment) || alignment < sizeof(void *))
         return EINVAL;
-    void *block = tn_heap_alloc_aligned(alignment, size);
+    void *block = tn_primary_alloc_aligned(alignment, size);
     if (!block)
         return ENOMEM;
     *result = block;
@@ -64,13 +64,13 @@ TN_EXPORT int posix_memalign(void **result, size_t alignment, size_t size)
 
 TN_EXPORT void *valloc(size_t size)
 {
-    return tn_heap_alloc_aligned(tn_os_page_size(), size);
+    return tn_primary_alloc_aligned(tn_os_page_size(), size);
 }
 
 TN_EXPORT void *pvalloc(size_t size)
 {
     size_t rounded = tn_round_up(size, tn_os_page_size());
-    return rounded < size ? tn_fail(ENOMEM) : tn_heap_alloc_aligned(tn_os_page_size(), rounded);
+    return rounded < size ? tn_fail(ENOMEM) : tn_primary_alloc_aligned(tn_os_page_size(), rounded);
 }
 
 /* The sized forms of free ignore their sizes. */

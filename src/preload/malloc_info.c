@@ -1,5 +1,4 @@
-/* glibc's calls for tuning and inspecting its allocator, answered for Tenure. Figures are in whole
- * pages: a page with any live block counts as in use. */
+/* glibc's calls for tuning and inspecting its allocator, answered for Tenure. */
 #include "preload/export.h"
 
 #include <errno.h>
@@ -25,11 +24,11 @@ TN_EXPORT int mallopt(int parameter, int value)
 
 TN_EXPORT struct mallinfo2 mallinfo2(void)
 {
-    tn_usage usage = tn_usage_read();
-    return (struct mallinfo2){.arena = usage.heap.bytes + usage.cushion_bytes,
-                              .uordblks = usage.heap.bytes,
-                              .fordblks = usage.cushion_bytes,
-                              .keepcost = usage.cushion_bytes};
+    tn_usage usage = tn_usage_read(NULL);
+    size_t held = usage.heap.bytes + usage.cushion_bytes;
+    size_t live = tn_min(tn_excess(usage.allocated_bytes, usage.freed_bytes), held);
+    return (struct mallinfo2){
+        .arena = held, .uordblks = live, .fordblks = held - live, .keepcost = usage.cushion_bytes};
 }
 
 static int saturate(size_t value)
@@ -55,7 +54,7 @@ TN_EXPORT int malloc_info(int options, FILE *stream)
 {
     if (options)
         return EINVAL;
-    tn_usage usage = tn_usage_read();
+    tn_usage usage = tn_usage_read(NULL);
     int written = fprintf(stream,
                           "<malloc version=\"1\">\n"
                           "<total type=\"rest\" count=\"0\" size=\"%zu\"/>\n"

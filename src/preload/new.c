@@ -48,7 +48,7 @@ static procedure current_new_handler(void)
 static TN_NOINLINE void *new_slow(size_t size, size_t alignment)
 {
     void *block;
-    while (!(block = tn_heap_alloc_aligned(alignment, size))) {
+    while (!(block = tn_primary_alloc_aligned(alignment, size))) {
         procedure next = current_new_handler();
         if (!next)
             next = find_in_runtime(RTLD_DEFAULT, "_ZSt17__throw_bad_allocv");
@@ -61,7 +61,7 @@ static TN_NOINLINE void *new_slow(size_t size, size_t alignment)
 
 void *new_one(size_t size)
 {
-    void *block = tn_heap_alloc_fast(size);
+    void *block = tn_primary_alloc_fast(size);
     return TN_LIKELY(block) ? block : new_slow(size, 1);
 }
 
@@ -145,7 +145,7 @@ typedef struct nothrow_form {
 static void *new_nothrow(nothrow_form *form, size_t size, size_t alignment, bool is_aligned)
 {
     bool is_replaced = !is_ours(form->throwing) || !is_ours(form->base);
-    void *block = is_replaced ? NULL : tn_heap_alloc_aligned(alignment, size);
+    void *block = is_replaced ? NULL : tn_primary_alloc_aligned(alignment, size);
     if (block || (!is_replaced && !current_new_handler()))
         return block;
 

@@ -1,57 +1,86 @@
-/* A zone bumps through a chain of chunks, which get larger as it does. A block too large to share
- * a chunk gets one to itself, and the bump goes on where it was.
- *
- * A reset keeps its largest chunks, up to `keep_bytes`. So a zone whose phases are alike comes to
- * do each in one chunk, and its reset is then a single store, made inline.
- */
-#include <tenure/zone.h>
+/* Creating zones, and allocating when the inline code cannot. See state.h for the whole story. */
+#include "zone/state.h"
 
-#include "base/check.h"
 #include "base/sized.h"
+#include "os/checker.h"
 #include "pool/metadata.h"
-#include "pool/span.h"
-#include "zone/chunk.h"
+#include "zone/checks.h"
 
 #include <errno.h>
 
-#define DEFAULT_KEEP_BYTES (64 * TN_KIB)
-#define BLOCK_ALIGNMENT 8
+#define BUFFER_MIN_BYTES 512
+#define RED_BYTES 16 /* around each block, for an outside checker to watch */
 
-typedef struct zone_state {
-    tn_zone bump;
-    tn_chunk *used;  /* newest first */
-    tn_chunk *spare; /* kept by the last reset, and not yet needed again */
-    size_t held_bytes;
-    size_t keep_bytes;
-} zone_state;
+_Static_assert(sizeof(tn_zone_state) <= BUFFER_MIN_BYTES / 2, "a buffer has room for blocks");
 
-static zone_state *state_of(tn_zone *zone)
+void tn_zone_set_up(tn_zone_state *zone, const tn_zone_options *options, tn_account account)
 {
-    return TN_CONTAINER_OF(zone, zone_state, bump);
+    zone->account = account;
+    zone->name =
+        tn_name_make(options->name, account.part == TN_PART_SCRATCH ? "scratch" : "unnamed");
+    if (options->keep_bytes != TN_ZERO)
+        zone->keep_bytes = options->keep_bytes ? options->keep_bytes : TN_ZONE_KEEP_BYTES;
+    zone->is_debugged = TN_PEEK(tn_zones_are_debugged);
+    zone->is_checked = zone->is_debugged || tn_checker_is_present;
+    tn_zone_move_cursor(zone, tn_zone_floor(zone));
 }
 
-static char *end_of(tn_chunk *chunk)
+static tn_zone_state *place_in_buffer(char *buffer, size_t size)
 {
-    return (char *)chunk + chunk->size;
-}
-
-/* Leaves no room, at an address that will do for an empty block. */
-static void bump_nowhere(zone_state *zone)
-{
-    zone->bump = (tn_zone){.impl_cursor = (char *)zone, .impl_limit = (char *)zone};
+    tn_zone_state *zone = (tn_zone_state *)(void *)tn_align_up(buffer, TN_ZONE_ALIGNMENT);
+    *zone = (tn_zone_state){.is_in_buffer = true};
+    zone->floor_bytes =
+        (size_t)(tn_align_down(buffer + size, TN_ZONE_ALIGNMENT) - tn_zone_floor(zone));
+    tn_checker_set(tn_zone_floor(zone), zone->floor_bytes, TN_ACCESS_NONE);
+    return zone;
 }
 
 tn_zone *tn_impl_zone_create(const tn_zone_options *given, size_t given_size)
 {
     tn_zone_options options;
     tn_copy_sized(&options, sizeof options, given, given_size);
-    zone_state *zone = tn_metadata_alloc(&tn_budget_zone, sizeof *zone);
-    if (!zone)
+    if (options.buffer ? options.buffer_bytes < BUFFER_MIN_BYTES : options.buffer_bytes > 0) {
+        tn_message("cannot create a zone: %s",
+                   options.buffer ? ".buffer_bytes is below 512" : ".buffer is NULL");
+        return tn_fail(EINVAL);
+    }
+    tn_account account = tn_account_open(options.pool, options.budget, TN_PART_ZONE);
+    tn_zone_state *zone = options.buffer ? place_in_buffer(options.buffer, options.buffer_bytes)
+                                         : tn_metadata_alloc(&account, sizeof *zone);
+    if (!zone) {
+        tn_account_close(&account);
         return tn_fail(ENOMEM);
-    bump_nowhere(zone);
-    if (options.keep_bytes != TN_ZERO)
-        zone->keep_bytes = options.keep_bytes ? options.keep_bytes : DEFAULT_KEEP_BYTES;
+    }
+    tn_zone_set_up(zone, &options, account);
     return &zone->bump;
+}
+
+void tn_zone_destroy(tn_zone *bump)
+{
+    if (!bump)
+        return;
+    tn_zone_state *zone = tn_zone_state_of(bump);
+    if (zone->twin)
+        tn_fatal("tn_zone_destroy: the zone is a scratch area's, which its scopes release");
+    tn_zone_empty(zone);
+    tn_account account = zone->account;
+    if (zone->is_in_buffer)
+        tn_checker_set(tn_zone_floor(zone), zone->floor_bytes, TN_ACCESS_UNWRITTEN);
+    else
+        tn_metadata_free(&account, zone, sizeof *zone);
+    tn_account_close(&account);
+}
+
+void tn_zone_on_out_of_memory(tn_zone *bump, tn_zone_handler *handler, void *context)
+{
+    tn_zone_state *zone = tn_zone_state_of(bump), *twin = zone->twin ? zone->twin : zone;
+    zone->handler = twin->handler = handler;
+    zone->handler_context = twin->handler_context = context;
+}
+
+size_t tn_zone_held_bytes(const tn_zone *bump)
+{
+    return tn_zone_state_of(bump)->held_bytes;
 }
 
 /* The standard size for a zone this large, or the least one above it that holds `needed` bytes
@@ -65,108 +94,158 @@ static size_t shared_chunk_size(size_t held_bytes, size_t needed)
     return needed <= TN_CHUNK_LARGE / 8 ? TN_CHUNK_LARGE : 0;
 }
 
-/* Adds a chunk of at least `needed` bytes to those in use. */
-static tn_chunk *add_chunk(zone_state *zone, size_t needed)
+void tn_zone_use_chunk(tn_zone_state *zone, tn_chunk *chunk)
+{
+    chunk->next = zone->used;
+    chunk->previous_current = zone->current;
+    chunk->zone = zone;
+    chunk->epoch = tn_zone_start_epoch(zone);
+    zone->used = chunk;
+    tn_checker_set(chunk + 1, chunk->size - sizeof *chunk,
+                   zone->is_checked ? TN_ACCESS_NONE : TN_ACCESS_UNWRITTEN);
+}
+
+/* Adds a chunk of at least `needed` bytes, and if it can of `slack` more. */
+static tn_chunk *add_chunk(tn_zone_state *zone, size_t needed, size_t slack)
 {
     tn_chunk *chunk = zone->spare;
     if (chunk && chunk->size >= needed) {
         zone->spare = chunk->next;
+        zone->spare_bytes -= chunk->size;
     } else {
-        size_t size = shared_chunk_size(zone->held_bytes, needed);
-        chunk = tn_chunk_take(size ? size : tn_round_up(needed, TN_UNIT_BYTES));
+        size_t size = shared_chunk_size(zone->held_bytes, needed + slack);
+        chunk = tn_chunk_take(&zone->account,
+                              size ? size : tn_round_up(needed + slack, TN_UNIT_BYTES), needed);
         if (!chunk)
             return NULL;
         zone->held_bytes += chunk->size;
     }
-    chunk->next = zone->used;
-    zone->used = chunk;
-    zone->bump.impl_restart = NULL;
+    tn_zone_use_chunk(zone, chunk);
     return chunk;
+}
+
+static size_t red_bytes(const tn_zone_state *zone)
+{
+    return zone->is_checked && tn_checker_is_present ? RED_BYTES : 0;
+}
+
+static size_t rounded(size_t size)
+{
+    return tn_round_up(size, TN_ZONE_ALIGNMENT);
+}
+
+static char *place(tn_zone_state *zone, size_t alignment, size_t size, size_t slack)
+{
+    size_t red = red_bytes(zone);
+    char *block = tn_align_up(zone->bump.impl_cursor + red, alignment);
+    if ((uintptr_t)block + size + red <= (uintptr_t)tn_zone_run_end(zone)) {
+        tn_zone_move_cursor(zone, block + size);
+        return block;
+    }
+    size_t needed = sizeof(tn_chunk) + tn_excess(alignment, TN_ZONE_ALIGNMENT) + size + 2 * red;
+    tn_chunk *chunk = add_chunk(zone, needed, slack);
+    if (!chunk)
+        return NULL;
+    block = tn_align_up((char *)(chunk + 1) + red, alignment);
+    if (tn_chunk_end(chunk) - (block + size) >= tn_zone_run_end(zone) - zone->bump.impl_cursor) {
+        zone->current = chunk;
+        tn_zone_move_cursor(zone, block + size);
+    }
+    return block;
+}
+
+static void reveal(tn_zone_state *zone, char *start, size_t size)
+{
+    tn_zone_start_epoch(zone);
+    tn_checker_set(start, size, TN_ACCESS_UNWRITTEN);
+}
+
+static void *alloc(tn_zone_state *zone, size_t alignment, size_t size, size_t slack)
+{
+    if (zone->is_debugged)
+        tn_zone_check_alloc(zone);
+    bool is_possible = tn_max(size, alignment) <= TN_SPAN_MAX_BYTES;
+    do {
+        char *block = is_possible ? place(zone, alignment, rounded(size), slack) : NULL;
+        if (block && zone->is_checked)
+            reveal(zone, block, size);
+        if (block)
+            return block;
+    } while (zone->handler && zone->handler(&zone->bump, size, zone->handler_context));
+    return tn_fail(ENOMEM);
 }
 
 void *tn_impl_zone_alloc(tn_zone *bump, size_t alignment, size_t size)
 {
     if (!tn_is_power_of_two(alignment))
         return tn_fail(EINVAL);
-    if (tn_max(size, alignment) > TN_SPAN_MAX_BYTES)
-        return tn_fail(ENOMEM);
-    size = tn_round_up(size, BLOCK_ALIGNMENT);
-    tn_chunk *chunk =
-        add_chunk(state_of(bump), sizeof(tn_chunk) + tn_excess(alignment, BLOCK_ALIGNMENT) + size);
-    if (!chunk)
-        return tn_fail(ENOMEM);
-    char *block = tn_align_up(chunk + 1, alignment);
-    if (end_of(chunk) - (block + size) > bump->impl_limit - bump->impl_cursor) {
-        bump->impl_cursor = block + size;
-        bump->impl_limit = end_of(chunk);
-    }
-    return block;
+    return alloc(tn_zone_state_of(bump), alignment, size, 0);
 }
 
-/* Moves what fits in `keep_bytes` from `chunks` to the spares, taking none below `least_size`.
- * Returns the rest. */
-static tn_chunk *keep_some(zone_state *zone, tn_chunk *chunks, size_t least_size, tn_chunk ***tail)
+/* Returns how far `block` could reach if it grew where it is. */
+static char *reach_of(const tn_zone_state *zone, char *block, size_t size)
 {
-    for (tn_chunk **link = &chunks; *link;) {
-        tn_chunk *chunk = *link;
-        if (chunk->size < least_size || chunk->size > zone->keep_bytes - zone->held_bytes) {
-            link = &chunk->next;
-            continue;
-        }
-        *link = chunk->next;
-        chunk->next = NULL;
-        **tail = chunk;
-        *tail = &chunk->next;
-        zone->held_bytes += chunk->size;
-    }
-    return chunks;
+    const tn_chunk *newest = zone->used;
+    if (block + rounded(size) == zone->bump.impl_cursor)
+        return tn_zone_run_end(zone);
+    bool has_own_chunk = newest && newest != zone->current && tn_chunk_holds(newest, block);
+    return has_own_chunk ? tn_chunk_end(newest) : block + rounded(size);
 }
 
-static void give_all(tn_chunk *chunks)
+static bool grow_in_place(tn_zone_state *zone, char *block, size_t old_size, size_t new_size)
 {
-    while (chunks) {
-        tn_chunk *next = chunks->next;
-        tn_chunk_give(chunks);
-        chunks = next;
-    }
+    if (new_size > tn_excess((size_t)(reach_of(zone, block, old_size) - block), red_bytes(zone)))
+        return false;
+    if (zone->is_debugged)
+        tn_zone_check_alloc(zone);
+    if (block + rounded(old_size) == zone->bump.impl_cursor)
+        tn_zone_move_cursor(zone, block + rounded(new_size));
+    if (zone->is_checked)
+        reveal(zone, block + old_size, new_size - old_size);
+    return true;
 }
 
-void tn_impl_zone_reset(tn_zone *bump)
+/* A checked zone's cursor never goes back but by a rewind, so that stale marks can be told. */
+static void shrink(tn_zone_state *zone, char *block, size_t old_size, size_t new_size)
 {
-    zone_state *zone = state_of(bump);
-    tn_chunk *chunks = zone->spare;
-    for (tn_chunk *chunk; (chunk = zone->used);) {
-        zone->used = chunk->next;
-        chunk->next = chunks;
-        chunks = chunk;
-    }
-
-    tn_chunk **tail = &zone->spare;
-    zone->spare = NULL;
-    zone->held_bytes = 0;
-    chunks = keep_some(zone, chunks, TN_CHUNK_LARGE, &tail);
-    chunks = keep_some(zone, chunks, TN_CHUNK_MEDIUM, &tail);
-    give_all(keep_some(zone, chunks, 0, &tail));
-
-    bump_nowhere(zone);
-    if (zone->spare) {
-        tn_chunk *first = add_chunk(zone, 0);
-        bump->impl_cursor = bump->impl_restart = (char *)(first + 1);
-        bump->impl_limit = end_of(first);
-    }
+    if (!zone->is_checked && block + rounded(old_size) == zone->bump.impl_cursor)
+        zone->bump.impl_cursor = block + rounded(new_size);
 }
 
-void tn_zone_destroy(tn_zone *bump)
+static void *resize(tn_zone_state *zone, char *block, size_t old_size, size_t new_size,
+                    size_t alignment)
 {
-    if (!bump)
-        return;
-    zone_state *zone = state_of(bump);
-    give_all(zone->used);
-    give_all(zone->spare);
-    tn_metadata_free(&tn_budget_zone, zone, sizeof *zone);
+    if (block && new_size <= old_size) {
+        shrink(zone, block, old_size, new_size);
+        return block;
+    }
+    if (block && old_size && grow_in_place(zone, block, old_size, new_size))
+        return block;
+    /* The slack lets a block that keeps growing move ever more seldom. */
+    void *target = alloc(zone, alignment, new_size, block ? old_size / 2 : 0);
+    return target && block ? memcpy(target, block, old_size) : target;
 }
 
-size_t tn_zone_held_bytes(const tn_zone *bump)
+void *tn_zone_realloc(tn_zone *bump, void *block, size_t old_size, size_t new_size)
 {
-    return ((const zone_state *)bump)->held_bytes;
+    return resize(tn_zone_state_of(bump), block, old_size, new_size, TN_ZONE_ALIGNMENT);
+}
+
+static void *resize_in_zone(void *zone, void *block, size_t old_size, size_t new_size,
+                            size_t alignment)
+{
+    if (!tn_is_power_of_two(alignment))
+        return tn_fail(EINVAL);
+    block = block || new_size ? resize(zone, block, old_size, new_size, alignment) : NULL;
+    return new_size ? block : NULL;
+}
+
+tn_allocator tn_zone_allocator(tn_zone *zone)
+{
+    return (tn_allocator){resize_in_zone, zone};
+}
+
+tn_zone *tn_zone_of_allocator(tn_allocator allocator)
+{
+    return allocator.resize == resize_in_zone ? allocator.context : NULL;
 }

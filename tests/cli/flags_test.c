@@ -24,6 +24,10 @@ static void each_flag_overrides_its_variable(void **state)
             assert_flag_sets(spec, "--", "", "1\n");
             assert_flag_sets(spec, "--no-", "", "0\n");
             assert_flag_sets(spec, "--", "=off", "off\n");
+        } else if (spec->form == TN_FORM_CHOICE) {
+            assert_flag_sets(spec, "--", " off", "off\n");
+        } else if (spec->form == TN_FORM_SIZE) {
+            assert_flag_sets(spec, "--", "='512 MiB'", "512 MiB\n");
         } else {
             assert_flag_sets(spec, "--", " 12", "12\n");
             assert_flag_sets(spec, "--", "=12 --", "12\n");
@@ -92,9 +96,13 @@ static void the_manual_has_exactly_the_option_table(void **state)
     assert_non_null(stream);
     for (tn_option option = 0; option < TN_OPTION_COUNT; option++) {
         const tn_option_spec *spec = &tn_option_specs[option];
-        fprintf(stream, "| `--%s%s` | `%s` | %zu | %s |\n", spec->flag,
-                spec->form == TN_FORM_SWITCH ? "" : " N", spec->variable, spec->initial,
-                spec->help);
+        static const char *const arguments[] = {
+            [TN_FORM_SWITCH] = "", [TN_FORM_COUNT] = " N", [TN_FORM_SIZE] = " SIZE"};
+        if (spec->form == TN_FORM_CHOICE)
+            fprintf(stream, "| `--%s {%s}` |", spec->flag, spec->choices);
+        else
+            fprintf(stream, "| `--%s%s` |", spec->flag, arguments[spec->form]);
+        fprintf(stream, " `%s` | %s | %s |\n", spec->variable, spec->initial, spec->help);
     }
     assert_int_equal(fclose(stream), 0);
     assert_int_equal(setenv("manual", MANUAL_PATH, 1), 0);

@@ -105,7 +105,7 @@ static void test_one_thread_uses_many_heaps(void **state)
         assert_true(chain_is_whole(heaps[i], 0, 100 + i));
         fixture_destroy(heaps[i]);
     }
-    assert_int_equal(tn_usage_read().gc.bytes, 0);
+    assert_int_equal(tn_usage_read(NULL).gc.bytes, 0);
 }
 
 static void *use_own_heaps(void *unused)
@@ -125,7 +125,7 @@ static void test_threads_use_their_own_heaps_at_once(void **state)
 {
     (void)state;
     thread_run_many(4, use_own_heaps, NULL, 0);
-    assert_int_equal(tn_usage_read().gc.bytes, 0);
+    assert_int_equal(tn_usage_read(NULL).gc.bytes, 0);
 }
 
 int main(void)

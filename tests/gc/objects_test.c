@@ -109,9 +109,9 @@ static void test_the_figures_follow_the_work(void **state)
     assert_in_range(stats.promoted_bytes, KEPT_BYTES, KEPT_BYTES + STRAY_PINS * NODE_BYTES);
     assert_in_range(stats.held_bytes, stats.live_bytes, stats.peak_held_bytes);
     assert_in_range(stats.pause_max_ns, 1, stats.pause_total_ns);
-    assert_in_range(tn_usage_read().gc.bytes, stats.live_bytes, stats.held_bytes + MIB);
+    assert_in_range(tn_usage_read(NULL).gc.bytes, stats.live_bytes, stats.held_bytes + MIB);
     fixture_destroy(heap);
-    assert_int_equal(tn_usage_read().gc.bytes, 0);
+    assert_int_equal(tn_usage_read(NULL).gc.bytes, 0);
 }
 
 int main(void)

@@ -10,8 +10,8 @@ enum { COUNT = 20000 };
 static void starve(fixture *heap)
 {
     tn_gc *gc = heap->gc;
-    gc_worklist_destroy(&gc->worklist, &gc->budget);
-    gc->budget.limit_bytes = gc->budget.bytes;
+    gc_worklist_destroy(&gc->worklist, &gc->account);
+    gc->budget.limit_bytes = gc->budget.total.bytes;
 }
 
 static void feed(fixture *heap)

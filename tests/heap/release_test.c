@@ -11,7 +11,7 @@
 
 static void assert_growth_within(size_t resident_before, size_t bytes)
 {
-    tn_usage usage = tn_usage_read();
+    tn_usage usage = tn_usage_read(NULL);
     assert_in_range(usage.heap.bytes + usage.cushion_bytes, 0, bytes);
     if (!process_is_sanitized())
         assert_in_range(process_resident_bytes(), 0, resident_before + bytes);
@@ -86,7 +86,7 @@ static void pages_freed_at_one_size_serve_any_other(void)
     rng random = rng_start();
     for (size_t size = 64; size <= 4 * MIB; size *= 4)
         chain_free(chain_build(&random, 16 * MIB, size, size));
-    assert_in_range(tn_usage_read().heap.peak_bytes, 16 * MIB, 24 * MIB);
+    assert_in_range(tn_usage_read(NULL).heap.peak_bytes, 16 * MIB, 24 * MIB);
 }
 
 static void freed_medium_blocks_merge(void)
@@ -125,10 +125,10 @@ static void trim_gives_back_every_free_page(void)
     for (int round = 0; round < 20; round++) {
         warm_up_all();
         chain_free(chain_build(&random, rng_between(&random, MIB, 8 * MIB), 16, 2 * MEDIUM_MAX));
-        size_t cushion = tn_usage_read().cushion_bytes;
+        size_t cushion = tn_usage_read(NULL).cushion_bytes;
         size_t given = tn_trim();
         assert_in_range(given, cushion ? cushion : 1, SIZE_MAX);
-        assert_int_equal(tn_usage_read().cushion_bytes, 0);
+        assert_int_equal(tn_usage_read(NULL).cushion_bytes, 0);
         assert_growth_within(before, MIB);
         assert_int_equal(tn_trim(), 0);
     }

@@ -147,7 +147,7 @@ static void a_producer_gets_back_what_its_consumer_frees(void)
             produce(chain_build(&random, 128 * KIB, 16, high));
     produce(NULL);
     thread_join(consumer);
-    assert_in_range(tn_usage_read().heap.peak_bytes, 128 * KIB, 12 * MIB);
+    assert_in_range(tn_usage_read(NULL).heap.peak_bytes, 128 * KIB, 12 * MIB);
     assert_all_comes_back();
 }
 

@@ -5,7 +5,7 @@
 
 size_t heap_held_bytes(void)
 {
-    return tn_usage_read().heap.bytes;
+    return tn_usage_read(NULL).heap.bytes;
 }
 
 void warm_up(size_t size)

@@ -11,8 +11,9 @@
 
 static tn_usage read_consistent_usage(void)
 {
-    tn_usage usage = tn_usage_read();
-    assert_int_equal(usage.total.bytes, usage.heap.bytes + usage.zone.bytes + usage.gc.bytes);
+    tn_usage usage = tn_usage_read(NULL);
+    assert_int_equal(usage.total.bytes, usage.heap.bytes + usage.zone.bytes + usage.scratch.bytes +
+                                            usage.gc.bytes + usage.chunk_pool.bytes);
     const tn_held parts[] = {usage.total, usage.heap, usage.zone, usage.gc};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         assert_in_range(parts[i].peak_bytes, parts[i].bytes, usage.total.peak_bytes);
@@ -66,7 +67,7 @@ static void zone_chunks_count_as_zone(void)
         assert_non_null(tn_zone_alloc(zone, size));
     tn_usage usage = read_consistent_usage();
     assert_in_range(usage.zone.bytes, tn_zone_held_bytes(zone), tn_zone_held_bytes(zone) + MIB);
-    assert_int_equal(usage.total.bytes, usage.zone.bytes);
+    assert_int_equal(usage.total.bytes, usage.zone.bytes + usage.chunk_pool.bytes);
 }
 
 static void the_total_peak_is_that_of_the_sum(void)
@@ -94,11 +95,11 @@ static void a_caller_gets_only_as_much_as_its_struct_holds(void)
     tn_usage usages[2];
     pattern_fill(usages, sizeof usages, 1);
     tn_usage untouched = usages[0];
-    tn_impl_usage_read(usages, offsetof(tn_usage, zone));
-    assert_int_equal(usages[0].heap.bytes, tn_usage_read().heap.bytes);
+    tn_impl_usage_read(NULL, usages, offsetof(tn_usage, zone));
+    assert_int_equal(usages[0].heap.bytes, tn_usage_read(NULL).heap.bytes);
     assert_int_equal(usages[0].zone.bytes, untouched.zone.bytes);
 
-    tn_impl_usage_read(usages, sizeof usages);
+    tn_impl_usage_read(NULL, usages, sizeof usages);
     assert_true(pattern_is_zero(&usages[1], sizeof usages[1]));
 }
 
@@ -116,7 +117,7 @@ static void figures_can_be_read_while_others_allocate(void)
 {
     pthread_t other = thread_start(allocate_and_free, NULL);
     do
-        assert_in_range(tn_usage_read().heap.bytes, 0, 4 * MIB);
+        assert_in_range(tn_usage_read(NULL).heap.bytes, 0, 4 * MIB);
     while (!atomic_load(&done));
     thread_join(other);
 }
@@ -126,7 +127,7 @@ static void print_writes_the_table_and_allocates_nothing(void)
     int ends[2];
     REQUIRE(pipe(ends) == 0);
     tn_usage_print(ends[1]);
-    assert_int_equal(tn_usage_read().total.peak_bytes, 0);
+    assert_int_equal(tn_usage_read(NULL).total.peak_bytes, 0);
     char table[2048] = {0};
     assert_true(read(ends[0], table, sizeof table - 1) > 0);
     static const char *const rows[] = {"\nheap ", "\nzone ", "\ngc ", "\ntotal "};

@@ -19,8 +19,8 @@ typedef footprint phase(void);
 
 static footprint measure(void)
 {
-    REQUIRE(tn_usage_read().total.bytes >= PHASE_BYTES);
-    return (footprint){process_resident_bytes(), tn_usage_read().reserved_bytes};
+    REQUIRE(tn_usage_read(NULL).total.bytes >= PHASE_BYTES);
+    return (footprint){process_resident_bytes(), tn_usage_read(NULL).reserved_bytes};
 }
 
 static footprint fill_heap(void)

@@ -17,9 +17,11 @@ enum { SLOTS = 200 };
 static tn_pool *const pool = &tn_system_pool;
 static rng seeded;
 
+#define ACCOUNT(its_budget) (&(tn_account){.pool = pool, .budget = (its_budget)})
+
 static tn_span *take(tn_budget *budget, size_t size)
 {
-    return tn_pool_take(pool, (tn_request){.budget = budget, .size = size});
+    return tn_pool_take(ACCOUNT(budget), (tn_request){.size = size});
 }
 
 /* Touches one word in each unit, and returns whether each held `before`. */
@@ -36,13 +38,12 @@ static bool restamp(const tn_span *span, uintptr_t before, uintptr_t after)
 static tn_span *take_any(rng *random, tn_budget *budget)
 {
     bool zeroed;
-    tn_request request = {.budget = budget,
-                          .size = rng_size(random, 1, 200) * TN_UNIT_BYTES,
+    tn_request request = {.size = rng_size(random, 1, 200) * TN_UNIT_BYTES,
                           .alignment = TN_UNIT_BYTES
                                        << (rng_one_in(random, 4) ? rng_below(random, 9) : 0),
                           .use = rng_one_in(random, 2) ? TN_USE_DENSE : TN_USE_SPARSE,
                           .zeroed = &zeroed};
-    tn_span *span = tn_pool_take(pool, request);
+    tn_span *span = tn_pool_take(ACCOUNT(budget), request);
     REQUIRE(span && tn_span_size(span) == request.size);
     REQUIRE(tn_is_aligned(tn_span_start(span), request.alignment));
     REQUIRE(restamp(span, 0, (uintptr_t)span) || !zeroed);
@@ -61,7 +62,7 @@ static void check_all(tn_span *const *spans, const tn_budget *budget, rng *rando
         bytes += extent.size;
         REQUIRE(tn_pagemap_find(extent.start + rng_below(random, extent.size)) == spans[i]);
     }
-    REQUIRE(extents_are_disjoint(extents, count) && budget->bytes == bytes);
+    REQUIRE(extents_are_disjoint(extents, count) && budget->total.bytes == bytes);
     tn_pool_check(pool);
 }
 
@@ -79,12 +80,12 @@ static void test_random_spans(void)
         REQUIRE(restamp(*slot, (uintptr_t)*slot, 1));
         if (rng_one_in(random, 3)) {
             size_t size = rng_size(random, 1, 200) * TN_UNIT_BYTES, before = tn_span_size(*slot);
-            bool resized = tn_pool_resize(pool, &budget, *slot, size);
+            bool resized = tn_pool_resize(ACCOUNT(&budget), *slot, size);
             REQUIRE(resized ? tn_span_size(*slot) == size
                             : size > before && tn_span_size(*slot) == before);
             restamp(*slot, 0, (uintptr_t)*slot);
         } else {
-            tn_pool_give(pool, &budget, *slot);
+            tn_pool_give(ACCOUNT(&budget), *slot);
             *slot = NULL;
         }
         if (rng_one_in(random, 300))
@@ -115,7 +116,7 @@ static void test_free_spans_merge(void)
         spans[i] = take(NULL, TN_UNIT_BYTES);
     char *first = tn_span_start(spans[0]);
     for (size_t i = 0; i < COUNT_OF(spans); i++)
-        tn_pool_give(pool, NULL, spans[i * 37 % COUNT_OF(spans)]);
+        tn_pool_give(ACCOUNT(NULL), spans[i * 37 % COUNT_OF(spans)]);
     REQUIRE(tn_span_start(take(NULL, COUNT_OF(spans) * TN_UNIT_BYTES)) == first);
 }
 
@@ -124,8 +125,9 @@ static void test_regions_grow_and_mappings_stay_few(void)
     size_t mapping_count = process_mapping_count();
     REQUIRE(take(NULL, TN_UNIT_BYTES) && pool->reserved_bytes <= 4 * MIB);
     for (size_t i = 0; i < 4096; i++)
-        REQUIRE(tn_pool_take(
-            pool, (tn_request){.size = MIB, .use = i < 128 ? TN_USE_DENSE : TN_USE_SPARSE}));
+        REQUIRE(
+            tn_pool_take(ACCOUNT(NULL),
+                         (tn_request){.size = MIB, .use = i < 128 ? TN_USE_DENSE : TN_USE_SPARSE}));
     REQUIRE(pool->reserved_bytes < 4 * GIB + 512 * MIB);
     REQUIRE(process_is_sanitized() || process_mapping_count() < mapping_count + 32);
 }
@@ -151,14 +153,15 @@ static void test_a_parents_limit_holds_over_its_children(void)
     tn_span *span = take(&left, 2 * MIB);
     REQUIRE(span && !take(&left, TN_UNIT_BYTES));
     REQUIRE(tn_budget_room(&right) == MIB && !take(&right, 2 * MIB));
-    REQUIRE(right.bytes == 0 && right.peak_bytes == 0 && parent.bytes == 2 * MIB);
-    tn_pool_give(pool, &left, span);
-    REQUIRE(take(&right, 3 * MIB) && parent.peak_bytes == 3 * MIB && left.peak_bytes == 2 * MIB);
+    REQUIRE(right.total.bytes == 0 && right.total.peak_bytes == 0 && parent.total.bytes == 2 * MIB);
+    tn_pool_give(ACCOUNT(&left), span);
+    REQUIRE(take(&right, 3 * MIB) && parent.total.peak_bytes == 3 * MIB &&
+            left.total.peak_bytes == 2 * MIB);
 }
 
 static size_t cushion_after_a_burst(size_t size)
 {
-    tn_pool_give(pool, NULL, take(NULL, size));
+    tn_pool_give(ACCOUNT(NULL), take(NULL, size));
     return pool->dirty.bytes;
 }
 
@@ -180,10 +183,10 @@ static void test_locked_pages_are_not_taken_for_zero(void)
         return;
     REQUIRE(mlock(start, TN_UNIT_BYTES) == 0);
     pattern_fill(start, TN_UNIT_BYTES, 1);
-    tn_pool_give(pool, NULL, span);
+    tn_pool_give(ACCOUNT(NULL), span);
     REQUIRE(tn_trim() == 0);
     bool zeroed;
-    span = tn_pool_take(pool, (tn_request){.size = TN_UNIT_BYTES, .zeroed = &zeroed});
+    span = tn_pool_take(ACCOUNT(NULL), (tn_request){.size = TN_UNIT_BYTES, .zeroed = &zeroed});
     REQUIRE(tn_span_start(span) == start && !zeroed);
 }
 

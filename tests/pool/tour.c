@@ -120,6 +120,7 @@ size_t tour_all_heaps(void)
     tour_collector();
     tn_trim();
     tn_pool_check(&tn_system_pool);
-    REQUIRE(tn_usage_read().total.bytes <= 16 * KIB); /* the thread's cache is kept for the next */
+    REQUIRE(tn_usage_read(NULL).total.bytes <=
+            16 * KIB); /* the thread's cache is kept for the next */
     return refusals;
 }

@@ -31,10 +31,10 @@ static inline void require_drop_in(void)
 
 static inline tn_usage library_usage(void *library)
 {
-    void (*read_usage)(tn_usage *, size_t);
+    void (*read_usage)(const tn_budget *, tn_usage *, size_t);
     LOAD_FUNCTION(read_usage, library, "tn_impl_usage_read");
     tn_usage usage;
-    read_usage(&usage, sizeof usage);
+    read_usage(NULL, &usage, sizeof usage);
     return usage;
 }
 

@@ -14,7 +14,7 @@ static void blocks_pass_between_the_two_interfaces(void **state)
         tn_free(block);
         free(realloc(TN_MUST(tn_malloc(size)), 2 * size));
     }
-    assert_in_range(tn_usage_read().heap.bytes, 0, 4 * MIB);
+    assert_in_range(tn_usage_read(NULL).heap.bytes, 0, 4 * MIB);
 }
 
 static void one_report_covers_malloc_and_zones(void **state)
@@ -23,7 +23,7 @@ static void one_report_covers_malloc_and_zones(void **state)
     void *block = malloc(8 * MIB);
     tn_zone *zone = TN_MUST(tn_zone_create(NULL));
     assert_non_null(tn_zone_alloc(zone, 8 * MIB));
-    tn_usage usage = tn_usage_read();
+    tn_usage usage = tn_usage_read(NULL);
     assert_true(usage.heap.bytes >= 8 * MIB && usage.zone.bytes >= 8 * MIB);
     tn_zone_destroy(zone);
     free(block);

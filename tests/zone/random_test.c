@@ -71,7 +71,7 @@ static void assert_all_comes_back(void)
         tn_zone_destroy(parked[i].zone);
     }
     tn_trim();
-    assert_in_range(tn_usage_read().zone.bytes, 0, 64 * KIB);
+    assert_in_range(tn_usage_read(NULL).zone.bytes, 0, 64 * KIB);
 }
 
 static void in_one_thread(void **state)

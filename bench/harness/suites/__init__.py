@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..model import Setup, Workload
 from ..report import Report
 from ..results import Result
-from . import collector, footprint, patterns, programs, zone
+from . import collector, footprint, pairs, patterns, programs, zone
 
 
 @dataclass(frozen=True)
@@ -22,5 +22,6 @@ SUITES = {
     "patterns": Suite(patterns.workloads, patterns.report),
     "footprint": Suite(footprint.workloads, footprint.report),
     "zone": Suite(zone.workloads, zone.report),
+    "pairs": Suite(pairs.workloads, pairs.report),
     "gc": Suite(collector.workloads, collector.report, collector.notes),
 }

@@ -1,0 +1,58 @@
+#include "gc/client.h"
+
+#include "gc/heap.h"
+
+static tn_lock lock;
+static tn_list heaps;
+
+void gc_enrol(tn_gc *gc)
+{
+    tn_lock_acquire(&lock);
+    tn_list_push(&heaps, &gc->link);
+    tn_lock_release(&lock);
+}
+
+void gc_withdraw(tn_gc *gc)
+{
+    tn_lock_acquire(&lock);
+    tn_list_remove(&heaps, &gc->link);
+    tn_lock_release(&lock);
+}
+
+/* A heap whose lock is taken may be the one that is asking, and needs its free blocks anyway. */
+static void trim(const tn_budget *within)
+{
+    tn_lock_acquire(&lock);
+    TN_LIST_EACH (link, &heaps) {
+        tn_gc *gc = TN_CONTAINER_OF(link, tn_gc, link);
+        if (tn_budget_is_within(&gc->budget, within) && tn_lock_try(&gc->lock)) {
+            gc_blocks_release(gc, 0);
+            tn_lock_release(&gc->lock);
+        }
+    }
+    tn_lock_release(&lock);
+}
+
+static void freeze(bool frozen)
+{
+    tn_lock_freeze(&lock, frozen);
+}
+
+static bool describe(const tn_span *span, const char *address, tn_text *text)
+{
+    if (!span || tn_tag_kind(tn_span_tag(span)) != TN_SPAN_GC)
+        return false;
+    tn_gc *gc = tn_tag_holder(tn_span_tag(span));
+    const gc_object *object = gc_peek_object(gc, address);
+    const gc_type *type = object ? gc_types_find(&gc->types, gc_header(object)) : NULL;
+    if (type)
+        tn_text_add(text, "byte %td of a %zu-byte \"%.100s\" at %p, in generation %d of",
+                    address - (const char *)object, tn_size_of(object), type->name,
+                    (const void *)object, tn_generation_of(object));
+    else
+        tn_text_add(text, "in no object, in");
+    tn_text_add(text, " collected heap \"%s\"", gc->budget.name.text);
+    return true;
+}
+
+const tn_client tn_gc_client = {.trim = trim, .freeze = freeze, .describe = describe};
