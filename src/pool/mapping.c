@@ -37,6 +37,7 @@ static void advise(tn_pool *pool, char *start, size_t size)
     bool is_dense = tn_density_grant(&pool->density, size) == size;
     if (!is_dense)
         tn_density_watch(&pool->density, start, size);
+    is_dense &= tn_price_favours_huge(&pool->price);
     tn_lock_release(&pool->lock);
     tn_os_allow_huge(start, size, is_dense);
 }

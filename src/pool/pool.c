@@ -4,6 +4,7 @@
 #include "base/check.h"
 #include "base/options.h"
 #include "os/checker.h"
+#include "os/clock.h"
 #include "os/memory.h"
 
 #define REGION_MIN_BYTES (4 * TN_MIB)
@@ -79,6 +80,11 @@ static tn_span *cut_clean(tn_pool *pool, size_t size, size_t alignment)
     return span;
 }
 
+static bool wants_huge(const tn_pool *pool)
+{
+    return tn_option_get(TN_OPTION_HUGE_PAGES) && tn_price_favours_huge(&pool->price);
+}
+
 /* How much to fault in at one stroke, starting with the span; 0 to leave it to single faults. */
 static size_t prefault_size(const tn_pool *pool, const tn_request *request)
 {
@@ -87,17 +93,19 @@ static size_t prefault_size(const tn_pool *pool, const tn_request *request)
     size_t used = tn_pool_used(pool);
     size_t affordable =
         (used >= LARGE_POOL_BYTES ? used : tn_min(used, pool->dense_bytes)) / PREFAULT_RATIO;
-    if (request->size <= TN_HUGE_PAGE_BYTES && affordable >= TN_HUGE_PAGE_BYTES &&
-        tn_option_get(TN_OPTION_HUGE_PAGES))
+    if (request->size <= TN_HUGE_PAGE_BYTES && affordable >= TN_HUGE_PAGE_BYTES && wants_huge(pool))
         return TN_HUGE_PAGE_BYTES;
     size_t size = tn_max(request->size, PREFAULT_BYTES);
     return request->use == TN_USE_DENSE && size <= affordable ? size : 0;
 }
 
 /* Huge pages are allowed only for the moment of the fault. Left on, one touched byte would cost
- * a huge page after each return to the system, and khugepaged would refill the holes. */
-static void prefault(char *start, size_t size, bool huge)
+ * a huge page after each return to the system, and khugepaged would refill the holes.
+ * Lets go of the lock while the kernel works. */
+static void prefault(tn_pool *pool, char *start, size_t size, bool huge)
 {
+    tn_lock_release(&pool->lock);
+    uint64_t start_ns = tn_os_now_ns();
     if (huge)
         tn_os_allow_huge(start, size, true);
     tn_os_prefault(start, size);
@@ -106,6 +114,12 @@ static void prefault(char *start, size_t size, bool huge)
         *(volatile char *)start = 0; /* for kernels that cannot prefault */
         tn_os_allow_huge(start, size, false);
     }
+    uint64_t ns = tn_os_now_ns() - start_ns;
+    tn_lock_acquire(&pool->lock);
+    if (huge)
+        tn_price_note_huge(&pool->price, size, ns, tn_pool_used(pool));
+    else
+        tn_price_note_small(&pool->price, size, ns);
 }
 
 /* Leaves the span `size` bytes, and makes the rest dirty: it is resident, or soon will be. */
@@ -119,7 +133,6 @@ static tn_span *shorten(tn_pool *pool, tn_span *span, size_t size)
     return span;
 }
 
-/* Lets go of the lock while the kernel works. */
 static tn_span *take_prefaulted(tn_pool *pool, const tn_request *request)
 {
     size_t size = prefault_size(pool, request);
@@ -127,13 +140,11 @@ static tn_span *take_prefaulted(tn_pool *pool, const tn_request *request)
         pool->dense_bytes += tn_max(size, request->size);
     if (!size)
         return NULL;
-    bool huge = size == TN_HUGE_PAGE_BYTES && tn_option_get(TN_OPTION_HUGE_PAGES);
+    bool huge = size == TN_HUGE_PAGE_BYTES && wants_huge(pool);
     tn_span *span = cut_clean(pool, size, tn_max(request->alignment, huge ? size : 0));
     if (!span)
         return NULL;
-    tn_lock_release(&pool->lock);
-    prefault(tn_span_start(span), size, huge);
-    tn_lock_acquire(&pool->lock);
+    prefault(pool, tn_span_start(span), size, huge);
     return shorten(pool, span, request->size);
 }
 
@@ -191,6 +202,7 @@ static tn_span *take_extended(tn_pool *pool, const tn_request *request, size_t f
 static tn_span *take_unfaulted(tn_pool *pool, const tn_request *request)
 {
     size_t huge_bytes = tn_density_grant(&pool->density, request->size);
+    huge_bytes = wants_huge(pool) ? huge_bytes : 0;
     size_t frame = huge_bytes ? TN_HUGE_PAGE_BYTES : TN_UNIT_BYTES;
     /* One who asks whether it is zero would have to clear it, and so touch it all. */
     tn_span *span = request->zeroed ? NULL : take_extended(pool, request, frame);
@@ -205,7 +217,9 @@ static tn_span *take_unfaulted(tn_pool *pool, const tn_request *request)
         huge_end = tn_align_down(start + huge_bytes, frame);
     }
     char *huge_start = tn_align_up(start, frame);
-    if (huge_start < huge_end) {
+    if (huge_start < huge_end) /* the last is the likeliest to be fresh, and so to tell the price */
+        prefault(pool, huge_end - frame, frame, true);
+    if (huge_start < huge_end && wants_huge(pool)) {
         tn_os_allow_huge(huge_start, (size_t)(huge_end - huge_start), true);
         pool->has_huge_ranges = true;
     }

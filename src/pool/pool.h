@@ -21,6 +21,7 @@
 #include "pool/free_set.h"
 #include "pool/metadata.h"
 #include "pool/pagemap.h"
+#include "pool/price.h"
 
 typedef enum tn_source { TN_SOURCE_SYSTEM, TN_SOURCE_CAGE, TN_SOURCE_CALLER } tn_source;
 
@@ -42,6 +43,7 @@ struct tn_pool {
     bool has_huge_ranges; /* some range was left allowing huge pages */
     tn_cushion cushion;
     tn_density density;
+    tn_price price;
     tn_free_set dirty, clean;
 };
 

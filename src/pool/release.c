@@ -66,6 +66,7 @@ void tn_pool_note_fresh(tn_pool *pool, size_t size, bool is_big_span)
 {
     size_t used = tn_pool_used(pool);
     tn_cushion_note_fresh(&pool->cushion, size, used);
+    tn_price_note_fresh(&pool->price, size);
     size_t rise = tn_min(size, tn_excess(used, pool->peak_used_bytes));
     pool->peak_used_bytes = tn_max(pool->peak_used_bytes, used);
     size_t keep_bytes =
