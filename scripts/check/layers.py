@@ -11,10 +11,10 @@ from pathlib import Path
 from binutils import defined_symbols, undefined_symbols
 
 # From the bottom up. Layers in one row are siblings, and none may use another.
-ROWS = [["base"], ["os"], ["pool"], ["heap", "zone", "gc"], ["inspect"], ["preload"]]
+ROWS = [["base"], ["os"], ["pool"], ["heap", "zone", "gc"], ["inspect"], ["preload", "cpp"]]
 RANKS = {layer: rank for rank, row in enumerate(ROWS) for layer in row}
 
-# A public header belongs to the layer of its name, except for these.
+# A public header belongs to the layer of its name, except for these and the C++ ones.
 HEADER_LAYERS = {"scratch": "zone", "list": "zone", "tenure": "inspect"}
 
 # These see Tenure as any user does.
@@ -30,7 +30,7 @@ def sources(folder: str) -> list[Path]:
 
 def layer_of(path: Path) -> str:
     if path.parts[0] == "include":
-        return HEADER_LAYERS.get(path.stem, path.stem)
+        return "cpp" if path.suffix == ".hpp" else HEADER_LAYERS.get(path.stem, path.stem)
     return path.parts[1] if path.parts[0] == "src" else path.parts[0]
 
 
