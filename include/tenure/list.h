@@ -91,13 +91,12 @@ static inline void tn_impl_list_shift(void *items, size_t *count, size_t index, 
 #define TN_IMPL_LIST_INSERT(l, item, list, at, ...)                                           \
     ({                                                                                        \
         __typeof__(&*(list)) l = (list);                                                      \
-        struct {                                                                              \
-            size_t index;                                                                     \
-            __typeof__(*l->items) value;                                                      \
-        } item = {(size_t)(at), (__VA_ARGS__)};                                               \
+        size_t TN_IMPL_JOIN(item, _at) = (size_t)(at);                                        \
+        __typeof__(*l->items) item = (__VA_ARGS__);                                           \
         (bool)(TN_IMPL_LIST_ROOM(l, 1) &&                                                     \
-               (tn_impl_list_shift(l->items, &l->count, item.index, sizeof item.value, true), \
-                l->items[item.index] = item.value, true));                                    \
+               (tn_impl_list_shift(l->items, &l->count, TN_IMPL_JOIN(item, _at), sizeof item, \
+                                   true),                                                     \
+                l->items[TN_IMPL_JOIN(item, _at)] = item, true));                             \
     })
 
 #define TN_IMPL_LIST_REMOVE(l, index, list, at)                                  \
@@ -115,13 +114,14 @@ static inline void tn_impl_list_shift(void *items, size_t *count, size_t index, 
         l->items[--l->count];             \
     })
 
-#define TN_IMPL_LIST_FREE(l, unused, list)                                           \
-    ({                                                                               \
-        __typeof__(&*(list)) l = (list);                                             \
-        tn_release(l->impl.allocator, l->items, l->impl.capacity * sizeof *l->items, \
-                   __alignof__(*l->items));                                          \
-        l->items = NULL;                                                             \
-        (void)(l->count = l->impl.capacity = 0);                                     \
+#define TN_IMPL_LIST_FREE(l, unused, list)                                               \
+    ({                                                                                   \
+        __typeof__(&*(list)) l = (list);                                                 \
+        if (l->items)                                                                    \
+            tn_release(l->impl.allocator, l->items, l->impl.capacity * sizeof *l->items, \
+                       __alignof__(*l->items));                                          \
+        l->items = NULL;                                                                 \
+        (void)(l->count = l->impl.capacity = 0);                                         \
     })
 /* NOLINTEND(bugprone-macro-parentheses, bugprone-sizeof-expression) */
 

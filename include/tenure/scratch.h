@@ -124,6 +124,7 @@ typedef struct tn_scratch_state {
     tn_scratch *impl_area;
     tn_mark impl_marks[2];
     const char *impl_ban_name;
+    uint64_t impl_scope_id;
     size_t impl_ban_depth, impl_scope_depth, impl_side;
 } tn_scratch_state;
 

@@ -155,7 +155,8 @@ TN_API __attribute__((warn_unused_result)) bool
 tn_zone_add_cleanup(tn_zone *zone, void (*cleanup)(void *argument), void *argument);
 
 /* Told that `zone` cannot have `size` bytes. It returns true to try again, returns false to give
- * the caller NULL, or leaves by longjmp. The zone is intact either way. */
+ * the caller NULL, or leaves by longjmp. The zone is intact either way. Before it returns true, it
+ * must not have freed a block that the call resizes or copies from. */
 typedef bool tn_zone_handler(tn_zone *zone, size_t size, void *context);
 
 /* Sets the handler, or with NULL removes it. On a scratch zone it serves the whole area. */

@@ -53,6 +53,6 @@ void tn_checker_tell(const void *start, size_t size, tn_access access)
 
 void tn_checker_add_roots(const void *start, size_t size)
 {
-    if (tn_checker_is_present && __lsan_register_root_region)
+    if (__lsan_register_root_region)
         __lsan_register_root_region(start, size);
 }

@@ -8,7 +8,7 @@
 /* Whether one is watching the process. Set by tn_checker_find. */
 extern TN_HIDDEN bool tn_checker_is_present;
 
-/* At start-up. Without this call, the rest do nothing. */
+/* At start-up. Without this call, tn_checker_set does nothing. */
 void tn_checker_find(void);
 
 typedef enum tn_access {
@@ -26,7 +26,8 @@ static inline void tn_checker_set(const void *start, size_t size, tn_access acce
         tn_checker_tell(start, size, access);
 }
 
-/* Makes LeakSanitizer follow the pointers in a range, as Valgrind does in every mapping. */
+/* Makes LeakSanitizer follow the pointers in a range, as Valgrind does in every mapping. It
+ * works before start-up, since the first reservation may come that early. */
 void tn_checker_add_roots(const void *start, size_t size);
 
 #endif

@@ -1,6 +1,7 @@
 #include "zone/area.h"
 
 #include "base/sized.h"
+#include "os/checker.h"
 #include "os/thread.h"
 #include "pool/metadata.h"
 #include "zone/checks.h"
@@ -45,8 +46,13 @@ static TN_NOINLINE void ready_own(void)
         set_up(&own, &(tn_zone_options){.keep_bytes = TN_ZERO},
                tn_account_open(NULL, NULL, TN_PART_SCRATCH));
     is_watched = tn_os_watch_thread();
-    if (is_watched)
-        keep_chunks(TN_ZONE_KEEP_BYTES);
+    if (!is_watched)
+        return;
+    keep_chunks(TN_ZONE_KEEP_BYTES);
+    /* Start-up may have found a checker since the area was set up. */
+    for (size_t side = 0; side < 2; side++)
+        if (!own.zones[side].used)
+            own.zones[side].is_checked |= tn_checker_is_present;
 }
 
 tn_scratch *tn_area_current(void)
@@ -73,6 +79,7 @@ void tn_area_exit_thread(void)
     is_watched = false;
     if (!own.zones[0].twin)
         return;
+    own.ban_depth = 0; /* pthread_exit has left the blocks that held any */
     keep_chunks(0);
     empty(&own);
 }
@@ -156,6 +163,7 @@ tn_scratch_state tn_scratch_save(void)
         .impl_area = borrowed,
         .impl_marks = {tn_zone_mark(&area->zones[0].bump), tn_zone_mark(&area->zones[1].bump)},
         .impl_ban_name = area->ban_name,
+        .impl_scope_id = tn_scope_guard_make(&area->zones[area->side].bump).impl_id,
         .impl_ban_depth = area->ban_depth,
         .impl_scope_depth = area->scope_depth,
         .impl_side = area->side};
@@ -165,7 +173,8 @@ void tn_scratch_restore(const tn_scratch_state *state)
 {
     borrowed = state->impl_area;
     tn_scratch *area = tn_area_current();
-    if (area->scope_depth < state->impl_scope_depth)
+    if (state->impl_scope_id &&
+        !tn_scope_is_open(&area->zones[state->impl_side], state->impl_scope_id))
         tn_fatal("tn_scratch_restore: a scope that was open at tn_scratch_save has closed");
     area->ban_name = state->impl_ban_name;
     area->ban_depth = state->impl_ban_depth;

@@ -66,6 +66,11 @@ static const tn_scope_record *find_scope(const tn_zone_state *zone, uint64_t id)
     return record;
 }
 
+bool tn_scope_is_open(const tn_zone_state *zone, uint64_t id)
+{
+    return find_scope(zone, id) != NULL;
+}
+
 void tn_scope_check_close(const tn_scratch *area, const tn_zone_state *zone, uint64_t id)
 {
     const tn_scope_record *record = find_scope(zone, id);

@@ -10,6 +10,8 @@ void tn_zone_check_alloc(const tn_zone_state *zone);
 /* Records a new innermost scope, whose id is the epoch that it starts. */
 void tn_scope_record_open(tn_scratch *area, tn_zone_state *zone, const char *name);
 
+bool tn_scope_is_open(const tn_zone_state *zone, uint64_t id);
+
 /* Checks that the scope being closed is the innermost. */
 void tn_scope_check_close(const tn_scratch *area, const tn_zone_state *zone, uint64_t id);
 

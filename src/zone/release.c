@@ -50,7 +50,7 @@ void tn_zone_run_twin_cleanups(tn_zone_state *zone, uint64_t epoch, uint64_t twi
         run_newest(own > other ? zone : zone->twin);
 }
 
-static void scrub(const tn_zone_state *zone, char *start, const char *end)
+void tn_zone_scrub(const tn_zone_state *zone, char *start, const char *end)
 {
     if (!zone->is_checked)
         return;
@@ -68,7 +68,8 @@ static tn_chunk *pop_chunk(tn_zone_state *zone)
 {
     tn_chunk *chunk = zone->used;
     bool is_current = chunk == zone->current;
-    scrub(zone, (char *)(chunk + 1), is_current ? zone->bump.impl_cursor : tn_chunk_end(chunk));
+    tn_zone_scrub(zone, (char *)(chunk + 1),
+                  is_current ? zone->bump.impl_cursor : tn_chunk_end(chunk));
     zone->used = chunk->next;
     zone->current = chunk->previous_current;
     chunk->epoch = 0;
@@ -92,6 +93,13 @@ static void give_all(tn_zone_state *zone, tn_chunk *chunks)
     }
 }
 
+void tn_zone_give_spares(tn_zone_state *zone)
+{
+    give_all(zone, zone->spare);
+    zone->spare = NULL;
+    zone->spare_bytes = 0;
+}
+
 static bool can_keep(const tn_zone_state *zone, const tn_chunk *chunk)
 {
     return chunk->size <= tn_excess(zone->keep_bytes, zone->spare_bytes);
@@ -109,7 +117,7 @@ static tn_chunk *clear(tn_zone_state *zone)
     }
     zone->spare = NULL;
     zone->spare_bytes = 0;
-    scrub(zone, tn_zone_floor(zone), zone->bump.impl_cursor);
+    tn_zone_scrub(zone, tn_zone_floor(zone), zone->bump.impl_cursor);
     tn_zone_start_epoch(zone);
     tn_zone_move_cursor(zone, tn_zone_floor(zone));
     return chunks;
@@ -165,11 +173,21 @@ void tn_impl_zone_reset(tn_zone *bump)
     if (zone->twin)
         tn_fatal("tn_zone_reset: the zone is a scratch area's, which its scopes release");
     restart(zone);
+    zone->reset_epoch = bump->impl_epoch;
+}
+
+static void refuse_mark(const tn_zone_state *zone)
+{
+    tn_fatal("zone \"%s\" was rewound to a mark of another zone, or to one that an earlier "
+             "rewind or reset had ended",
+             zone->name.text);
 }
 
 void tn_impl_zone_rewind(tn_zone *bump, char *cursor, uint64_t epoch)
 {
     tn_zone_state *zone = tn_zone_state_of(bump);
+    if (epoch < zone->reset_epoch)
+        refuse_mark(zone);
     /* Going back to no chunk at all would send the next mark and block out of line again. */
     if (cursor == tn_zone_floor(zone) && !zone->is_in_buffer) {
         restart(zone);
@@ -189,10 +207,8 @@ void tn_impl_zone_rewind(tn_zone *bump, char *cursor, uint64_t epoch)
     const char *end = zone->is_checked ? bump->impl_cursor : tn_zone_run_end(zone);
     if ((uintptr_t)cursor < (uintptr_t)tn_zone_run_start(zone) ||
         (uintptr_t)cursor > (uintptr_t)end)
-        tn_fatal("zone \"%s\" was rewound to a mark of another zone, or to one that an earlier "
-                 "rewind or reset had ended",
-                 zone->name.text);
-    scrub(zone, cursor, end);
+        refuse_mark(zone);
+    tn_zone_scrub(zone, cursor, end);
     tn_zone_move_cursor(zone, cursor);
     bump->impl_epoch = epoch;
 }

@@ -32,6 +32,7 @@ typedef struct tn_zone_state {
     tn_chunk *spare;   /* kept by a reset or a rewind, and not yet needed again */
     tn_cleanup *cleanups;
     uint64_t last_epoch;
+    uint64_t reset_epoch; /* a mark from before it has ended */
     size_t held_bytes, spare_bytes, keep_bytes;
     size_t floor_bytes; /* the caller's buffer, after this struct */
     tn_account account;
@@ -89,6 +90,11 @@ void tn_zone_use_chunk(tn_zone_state *zone, tn_chunk *chunk);
 
 /* Runs the cleanups that a scratch zone and its twin have gained since an epoch of each. */
 void tn_zone_run_twin_cleanups(tn_zone_state *zone, uint64_t epoch, uint64_t twin_epoch);
+
+/* Fills and poisons released bytes, if the zone is checked. */
+void tn_zone_scrub(const tn_zone_state *zone, char *start, const char *end);
+
+void tn_zone_give_spares(tn_zone_state *zone);
 
 /* Runs the cleanups and gives up every chunk. */
 void tn_zone_empty(tn_zone_state *zone);

@@ -105,6 +105,18 @@ void tn_zone_use_chunk(tn_zone_state *zone, tn_chunk *chunk)
                    zone->is_checked ? TN_ACCESS_NONE : TN_ACCESS_UNWRITTEN);
 }
 
+/* Near a limit, the spares may be all that is in the way. */
+static tn_chunk *take_chunk(tn_zone_state *zone, size_t size, size_t needed)
+{
+    tn_chunk *chunk = tn_chunk_take(&zone->account, size, needed);
+    if (chunk || !(zone->spare || (zone->twin && zone->twin->spare)))
+        return chunk;
+    tn_zone_give_spares(zone);
+    if (zone->twin)
+        tn_zone_give_spares(zone->twin);
+    return tn_chunk_take(&zone->account, size, needed);
+}
+
 /* Adds a chunk of at least `needed` bytes, and if it can of `slack` more. */
 static tn_chunk *add_chunk(tn_zone_state *zone, size_t needed, size_t slack)
 {
@@ -114,8 +126,7 @@ static tn_chunk *add_chunk(tn_zone_state *zone, size_t needed, size_t slack)
         zone->spare_bytes -= chunk->size;
     } else {
         size_t size = shared_chunk_size(zone->held_bytes, needed + slack);
-        chunk = tn_chunk_take(&zone->account,
-                              size ? size : tn_round_up(needed + slack, TN_UNIT_BYTES), needed);
+        chunk = take_chunk(zone, size ? size : tn_round_up(needed + slack, TN_UNIT_BYTES), needed);
         if (!chunk)
             return NULL;
         zone->held_bytes += chunk->size;
@@ -208,7 +219,9 @@ static bool grow_in_place(tn_zone_state *zone, char *block, size_t old_size, siz
 /* A checked zone's cursor never goes back but by a rewind, so that stale marks can be told. */
 static void shrink(tn_zone_state *zone, char *block, size_t old_size, size_t new_size)
 {
-    if (!zone->is_checked && block + rounded(old_size) == zone->bump.impl_cursor)
+    if (zone->is_checked)
+        tn_zone_scrub(zone, block + new_size, block + old_size);
+    else if (block + rounded(old_size) == zone->bump.impl_cursor)
         zone->bump.impl_cursor = block + rounded(new_size);
 }
 
