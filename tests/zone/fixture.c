@@ -64,3 +64,53 @@ void zone_run_phase(tn_zone *zone, rng *random, size_t count, size_t max_size)
     REQUIRE(tn_zone_held_bytes(zone) >= total_bytes);
     free(blocks);
 }
+
+tn_budget *budget_of(size_t limit_bytes)
+{
+    return TN_MUST(tn_budget_create(&(tn_budget_options){.limit_bytes = limit_bytes}));
+}
+
+tn_zone *zone_with_limit(size_t limit_bytes)
+{
+    tn_budget *budget = budget_of(limit_bytes);
+    tn_zone *zone = TN_MUST(tn_zone_create(&(tn_zone_options){.budget = budget}));
+    tn_budget_destroy(budget);
+    return zone;
+}
+
+size_t zone_bytes_left(void)
+{
+    tn_trim();
+    tn_usage usage = tn_usage_read(NULL);
+    return usage.zone.bytes + usage.scratch.bytes + usage.chunk_pool.bytes;
+}
+
+static char trail[64];
+
+static void extend_trail(void *letter)
+{
+    size_t length = strlen(trail);
+    REQUIRE(length + 1 < sizeof trail);
+    trail[length] = *(char *)letter;
+}
+
+void trail_add(tn_zone *zone, char letter)
+{
+    REQUIRE(tn_zone_add_cleanup(zone, extend_trail, TN_MUST(tn_zone_strndup(zone, &letter, 1))));
+}
+
+bool trail_is(const char *letters)
+{
+    bool is_same = strcmp(trail, letters) == 0;
+    if (!is_same)
+        (void)fprintf(stderr, "the trail is \"%s\"\n", trail);
+    memset(trail, 0, sizeof trail);
+    return is_same;
+}
+
+void push_in_own_scope(int_list *list, int count)
+{
+    TN_SCRATCH(elsewhere);
+    for (int i = 0; i < count; i++)
+        REQUIRE(TN_LIST_PUSH(list, i));
+}
