@@ -107,6 +107,8 @@ const char *tn_parse_size(const char *text, size_t *value)
         part = (part + (size_t)(fraction[i] - '0') * unit) / 10;
     if (!read_digits(text, whole_length, &size) || __builtin_mul_overflow(size, unit, &size))
         return "a size below 2^64 bytes";
+    if (!size && !part && strspn(fraction, "0") < fraction_length) /* 0 often means no limit */
+        return "a size of 0, or of at least a byte";
     *value = size + part;
     return NULL;
 }

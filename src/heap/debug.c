@@ -22,6 +22,8 @@ void tn_debug_start(size_t mode)
         if (tn_debug_drop_in)
             tn_debug_drop_in->find_system(&system_allocator);
     }
+    if (mode) /* an earlier constructor may have allocated, and a cache would bypass the ledger */
+        tn_cache_exit_thread();
     tn_debug_mode = mode;
 }
 
@@ -155,8 +157,9 @@ void *tn_debug_alloc(tn_heap *heap, size_t alignment, size_t size, bool zeroed)
 static tn_record *find_live(const void *block, const char *action, const call_stack *stack)
 {
     tn_record *record = tn_ledger_find(block);
-    if (record && record->is_freed)
-        tn_guard_reject_freed(record, action, intern(stack));
+    const tn_record *known = record ? record : tn_ledger_recall(block);
+    if (known && known->is_freed)
+        tn_guard_reject_freed(known, action, intern(stack));
     return record;
 }
 
@@ -170,40 +173,42 @@ static void release(tn_record *record, const call_stack *stack)
     if (is_guarding()) {
         record->freed_by = intern(stack);
         tn_guard_check(record, STDERR_FILENO);
+        record->is_freed = true;
         most_bytes = tn_min(tn_option_get(TN_OPTION_QUARANTINE),
                             tn_account_ceiling(&heap->account) / QUARANTINE_RATIO);
     }
     if (weight_of(record) > most_bytes) {
+        if (is_guarding())
+            tn_ledger_remember(record);
         drop(record);
         return;
     }
-    record->is_freed = true;
     tn_guard_poison(record);
     tn_list_append(&debug->quarantine, &record->link);
     debug->quarantine_bytes += weight_of(record);
     shorten_quarantine(debug, most_bytes);
 }
 
-static bool free_if_known(void *block, const call_stack *stack)
+static void free_from(void *block, const tn_foreign *foreign, const call_stack *stack)
 {
     tn_lock_acquire(&tn_ledger_lock);
     tn_record *record = find_live(block, "double free of", stack);
     if (record)
         release(record, stack);
     tn_lock_release(&tn_ledger_lock);
-    return record != NULL;
+    if (record)
+        return;
+    if (is_guarding() || tn_pagemap_find(block))
+        tn_route_free(block, foreign);
+    else /* a checker has more to say of a bad pointer than the routes have */
+        system_allocator.free(block);
 }
 
 void tn_debug_free(void *block, const tn_foreign *foreign)
 {
     call_stack stack;
     capture(&stack, __builtin_return_address(0));
-    if (free_if_known(block, &stack))
-        return;
-    if (is_guarding() || tn_pagemap_find(block))
-        tn_route_free(block, foreign);
-    else /* a checker has more to say of a bad pointer than the routes have */
-        system_allocator.free(block);
+    free_from(block, foreign, &stack);
 }
 
 /* Returns a copy of the record, whose heap is NULL if there is none. */
@@ -222,13 +227,19 @@ void *tn_debug_realloc(void *block, size_t size, const tn_foreign *foreign)
     call_stack stack;
     capture(&stack, __builtin_return_address(0));
     tn_record old = look_up(block, "realloc of", &stack);
-    if (!old.heap)
-        return tn_route_realloc(block, size, foreign);
+    size_t old_size = old.size;
+    if (!old.heap) {
+        const tn_span *span = is_guarding() ? tn_pagemap_find(block) : NULL;
+        if (!span)
+            return tn_route_realloc(block, size, foreign);
+        old_size = tn_route_usable_size(block, foreign); /* it is from before start-up */
+        old.heap = tn_heap_of_span(span);
+    }
     void *target = alloc(old.heap, TN_GRANULE, size, false, &stack);
     if (!target)
-        return size <= old.size ? block : NULL;
-    memcpy(target, block, tn_min(size, old.size));
-    free_if_known(block, &stack);
+        return size <= old_size ? block : NULL;
+    memcpy(target, block, tn_min(size, old_size));
+    free_from(block, foreign, &stack);
     return target;
 }
 
@@ -261,9 +272,9 @@ void tn_debug_finish(int fd, bool lists_leaks)
         tn_debug_drop_in->free_runtime_blocks();
     tn_lock_acquire(&tn_ledger_lock);
     tn_ledger_visit(check_at_exit, &fd);
+    tn_lock_release(&tn_ledger_lock);
     if (lists_leaks)
         tn_guard_list_leaks(fd);
-    tn_lock_release(&tn_ledger_lock);
 }
 
 typedef struct search {

@@ -29,7 +29,7 @@ typedef struct tn_drop_in {
 /* NULL, or set by the drop-in before start-up. */
 extern TN_HIDDEN const tn_drop_in *tn_debug_drop_in;
 
-/* TN_DEBUG_HEAP_OFF, which is 0, or _SYSTEM or _GUARD. It is set before any thread has a cache. */
+/* TN_DEBUG_HEAP_OFF, which is 0, or _SYSTEM or _GUARD. Once it is set, no thread gets a cache. */
 extern TN_HIDDEN size_t tn_debug_mode;
 
 void tn_debug_start(size_t mode);

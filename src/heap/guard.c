@@ -50,10 +50,14 @@ static void print_stack(int fd, const char *title, const tn_trace *trace)
     tn_os_trace_print(fd, trace->frames, trace->frame_count);
 }
 
-static _Noreturn void stop(int fd, const tn_record *record)
+/* Lets go of the ledger first. Printing a stack takes the loader's lock, whose holder may be
+ * freeing; and the program's handler for SIGABRT may allocate. */
+static _Noreturn void stop(int fd, tn_record record, const tn_trace *found_at)
 {
-    print_stack(fd, "allocated by", record->allocated_by);
-    print_stack(fd, "freed by", record->freed_by);
+    tn_lock_release(&tn_ledger_lock);
+    print_stack(fd, "found at", found_at);
+    print_stack(fd, "allocated by", record.allocated_by);
+    print_stack(fd, "freed by", record.freed_by);
     abort();
 }
 
@@ -61,8 +65,7 @@ void tn_guard_reject_freed(const tn_record *record, const char *action, const tn
 {
     tn_message("%s %p, a freed block of %zu bytes", action, (void *)tn_record_block(record),
                (size_t)record->size);
-    print_stack(STDERR_FILENO, "found at", by);
-    stop(STDERR_FILENO, record);
+    stop(STDERR_FILENO, *record, by);
 }
 
 static void check_fill(const tn_record *record, int fd, const char *fault, const char *start,
@@ -75,7 +78,7 @@ static void check_fill(const tn_record *record, int fd, const char *fault, const
     const char *block = tn_record_block(record);
     tn_print(fd, "tenure: %s: byte %td of the %zu-byte block at %p was written", fault,
              start - block, (size_t)record->size, (const void *)block);
-    stop(fd, record);
+    stop(fd, *record, NULL);
 }
 
 void tn_guard_check(const tn_record *record, int fd)
@@ -123,8 +126,10 @@ static void rank_leak(tn_record *record, void *context)
 void tn_guard_list_leaks(int fd)
 {
     leaks all = {0};
+    tn_lock_acquire(&tn_ledger_lock);
     tn_ledger_visit(count_leak, &all);
     tn_ledger_visit(rank_leak, &all);
+    tn_lock_release(&tn_ledger_lock);
     for (size_t i = 0; i < LISTED_LEAKS_MAX && all.worst[i]; i++) {
         const tn_trace *trace = all.worst[i];
         tn_print(fd, "tenure: leak of %zu bytes in %zu block%s", trace->leaked_bytes,

@@ -20,7 +20,7 @@ void tn_guard_check(const tn_record *record, int fd);
 TN_COLD _Noreturn void tn_guard_reject_freed(const tn_record *record, const char *action,
                                              const tn_trace *by);
 
-/* Lists the live blocks on `fd`, by the stacks that allocated them. */
+/* Lists the live blocks on `fd`, by the stacks that allocated them. Takes the lock itself. */
 void tn_guard_list_leaks(int fd);
 
 #endif

@@ -12,6 +12,7 @@ typedef struct table {
 
 tn_lock tn_ledger_lock;
 static table records, traces;
+static tn_record departed[16]; /* newest first */
 
 static tn_node **bucket_of(const table *in, uintptr_t key)
 {
@@ -80,6 +81,20 @@ void tn_ledger_remove(tn_record *record)
 tn_record *tn_ledger_find(const void *block)
 {
     return (tn_record *)find(&records, ~(uintptr_t)block);
+}
+
+void tn_ledger_remember(const tn_record *record)
+{
+    memmove(&departed[1], &departed[0], sizeof departed - sizeof *departed);
+    departed[0] = *record;
+}
+
+const tn_record *tn_ledger_recall(const void *block)
+{
+    for (size_t i = 0; i < TN_COUNT_OF(departed); i++)
+        if (tn_record_block(&departed[i]) == block)
+            return &departed[i];
+    return NULL;
 }
 
 void tn_ledger_visit(void (*visit)(tn_record *record, void *context), void *context)

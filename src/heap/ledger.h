@@ -43,6 +43,11 @@ tn_record *tn_ledger_add(const void *block);
 void tn_ledger_remove(tn_record *record);
 tn_record *tn_ledger_find(const void *block);
 
+/* Keeps copies of the last few records of blocks that were too big for the quarantine, so that a
+ * second free of one can still be named. Recalling returns the newest for `block`, or NULL. */
+void tn_ledger_remember(const tn_record *record);
+const tn_record *tn_ledger_recall(const void *block);
+
 void tn_ledger_visit(void (*visit)(tn_record *record, void *context), void *context);
 
 /* Returns the stored form of a stack; NULL if memory runs out. */

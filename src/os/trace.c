@@ -23,7 +23,7 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *argu
 {
     capture *trace = argument;
     uintptr_t address = _Unwind_GetIP(context);
-    if (address == trace->caller)
+    if (address && address == trace->caller) /* the outermost frame's is 0 */
         trace->count = trace->caller = 0;
     if (!address || trace->count == trace->capacity)
         return _URC_END_OF_STACK;

@@ -35,6 +35,7 @@ struct tn_budget {
     tn_gauge parts[TN_PART_COUNT];
     tn_tally retired; /* of the heaps under it that were destroyed */
     size_t use_count; /* children, heaps, zones and its creator; 0 if it is part of something */
+    bool is_given_up; /* by its creator */
     tn_name name;
 
     tn_link link;

@@ -77,6 +77,9 @@ void tn_budget_destroy(tn_budget *budget)
         return;
     if (!TN_PEEK(budget->use_count))
         tn_fatal("tn_budget_destroy: \"%s\" is not from tn_budget_create", budget->name.text);
+    if (budget->is_given_up) /* it would lose the count of a heap that is still charged to it */
+        tn_fatal("tn_budget_destroy: \"%s\" was already destroyed", budget->name.text);
+    budget->is_given_up = true;
     tn_budget_on_pressure(budget, NULL, NULL);
     tn_budget_let_go(budget);
 }
