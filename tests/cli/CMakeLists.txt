@@ -11,6 +11,16 @@ endforeach()
 target_link_options(cli_probe_static PRIVATE -static)
 target_link_options(cli_probe_static-pie PRIVATE -static-pie)
 
+# Unoptimized, so that their faults and their frames stay.
+add_executable(cli_probe_faulty faulty.c)
+add_executable(cli_probe_tidy tidy.cpp)
+foreach(form faulty tidy)
+    set_target_properties(cli_probe_${form} PROPERTIES OUTPUT_NAME ${form}-probe)
+    target_compile_options(cli_probe_${form} PRIVATE -O0 -U_FORTIFY_SOURCE)
+    target_link_libraries(cli_probe_${form} PRIVATE tenure_test_support)
+    list(APPEND probes cli_probe_${form})
+endforeach()
+
 add_library(cli_shell OBJECT shell.c)
 target_link_libraries(cli_shell PRIVATE tenure_test_support)
 target_compile_definitions(cli_shell PRIVATE COMMAND_PATH="$<TARGET_FILE:tenure_cli>"
@@ -19,6 +29,7 @@ target_compile_definitions(cli_shell PRIVATE COMMAND_PATH="$<TARGET_FILE:tenure_
 add_dependencies(cli_shell tenure_cli ${probes})
 
 tenure_add_test(cli run cli_shell)
+tenure_add_test(cli checks cli_shell)
 tenure_add_test(cli obstacles cli_shell)
 tenure_add_test(cli flags cli_shell tenure_internal)
 target_compile_definitions(cli_flags_test PRIVATE MANUAL_PATH="${PROJECT_SOURCE_DIR}/docs/command.md")

@@ -46,23 +46,24 @@ static void check(const model_slot *slot)
     check_contents(slot, slot->block, slot->capacity);
 }
 
-static char *allocate(rng *random, size_t size)
+static char *allocate(tn_heap *heap, rng *random, size_t size)
 {
     switch (rng_below(random, 8)) {
     case 0: {
-        char *block = TN_MUST(tn_calloc(1, size));
+        char *block = TN_MUST(heap ? tn_heap_calloc(heap, 1, size) : tn_calloc(1, size));
         REQUIRE(pattern_is_zero(block, head_of(size)));
         REQUIRE(pattern_is_zero(block + size - tail_of(size), tail_of(size)));
         return block;
     }
     case 1: {
         size_t alignment = (size_t)1 << rng_size(random, 0, rng_one_in(random, 50) ? 22 : 12);
-        char *block = tn_aligned_alloc(alignment, size);
+        char *block =
+            heap ? tn_heap_alloc_aligned(heap, alignment, size) : tn_aligned_alloc(alignment, size);
         REQUIRE(block_is_aligned(block, alignment));
         return block;
     }
     default:
-        return tn_malloc(size);
+        return heap ? tn_heap_alloc(heap, size) : tn_malloc(size);
     }
 }
 
@@ -76,9 +77,14 @@ static void resize(model_slot *slot, size_t size, uint64_t tag)
 
 void model_step(model_slot *slot, rng *random, size_t size)
 {
+    model_step_in(NULL, slot, random, size);
+}
+
+void model_step_in(tn_heap *heap, model_slot *slot, rng *random, size_t size)
+{
     uint64_t tag = rng_next(random);
     if (!slot->block)
-        adopt(slot, allocate(random, size), size, tag);
+        adopt(slot, allocate(heap, random, size), size, tag);
     else if (rng_one_in(random, 8))
         resize(slot, size, tag);
     else if (rng_one_in(random, 8)) /* a near size, which may well be had in place */

@@ -3,6 +3,8 @@
 #ifndef TESTS_HEAP_MODEL_H
 #define TESTS_HEAP_MODEL_H
 
+#include <tenure/heap.h>
+
 #include "support/random.h"
 
 /* All zero is an empty slot. */
@@ -14,6 +16,9 @@ typedef struct model_slot {
 
 /* Fills an empty slot by any of the allocators; resizes or frees a full one. */
 void model_step(model_slot *slot, rng *random, size_t size);
+
+/* The same, by the allocators that take a heap; by the primary's own for NULL. */
+void model_step_in(tn_heap *heap, model_slot *slot, rng *random, size_t size);
 
 /* Checks and frees the block, if there is one. */
 void model_clear(model_slot *slot);

@@ -61,18 +61,72 @@ static void *tour_heap(void *unused)
     return unused;
 }
 
-static void tour_zone(void)
+static void fill_a_zone(tn_zone *zone, size_t size)
 {
-    tn_zone *zone = tn_zone_create(NULL);
-    if (!granted(zone))
-        return;
     void *blocks[600];
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
-        if (granted(blocks[i] = tn_zone_alloc(zone, 9000)))
+        if (granted(blocks[i] = tn_zone_alloc(zone, size)))
             pattern_fill(blocks[i], 100, i);
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
         REQUIRE(!blocks[i] || pattern_holds(blocks[i], 100, i));
+}
+
+static void tour_zone(const tn_zone_options *options, size_t size)
+{
+    tn_zone *zone = tn_zone_create(options);
+    if (granted(zone))
+        fill_a_zone(zone, size);
     tn_zone_destroy(zone);
+}
+
+static void tour_scratch(const tn_zone_options *options)
+{
+    tn_scratch *area = tn_scratch_create(options);
+    if (!granted(area))
+        return;
+    tn_scratch *own = tn_scratch_switch(area);
+    {
+        TN_SCRATCH(scratch);
+        fill_a_zone(scratch, 200);
+    }
+    tn_scratch_switch(own);
+    tn_scratch_destroy(area);
+}
+
+static void tour_separate_heap(const tn_heap_options *options)
+{
+    tn_heap *heap = tn_heap_create(options);
+    if (!granted(heap))
+        return;
+    for (size_t size = 10; size <= MIB; size *= 10) {
+        void *block = tn_heap_calloc(heap, 1, size);
+        REQUIRE(!granted(block) || pattern_is_zero(block, checked(size)));
+    }
+    tn_heap_destroy(heap);
+}
+
+/* A heap, a zone and a scratch area on `pool`, under one budget. */
+static void tour_tenant(tn_pool *pool)
+{
+    tn_budget *budget = tn_budget_create(&(tn_budget_options){.limit_bytes = 8 * MIB});
+    if (!granted(budget))
+        return;
+    tour_separate_heap(&(tn_heap_options){.pool = pool, .budget = budget});
+    tour_zone(&(tn_zone_options){.pool = pool, .budget = budget}, 200);
+    tour_scratch(&(tn_zone_options){.pool = pool, .budget = budget});
+    REQUIRE(tn_usage_read(budget).total.bytes == 0);
+    tn_budget_destroy(budget);
+}
+
+static void *tour_pools(void *unused)
+{
+    static char memory[3 * MIB];
+    tn_pool *lent = tn_pool_create(memory, sizeof memory);
+    if (granted(lent))
+        tour_tenant(lent);
+    tn_pool_destroy(lent);
+    tour_tenant(tn_cage_of(TN_KIND_VALUE)->pool); /* the system's, if the cage was refused */
+    return unused;
 }
 
 struct cell {
@@ -115,7 +169,8 @@ size_t tour_all_heaps(void)
 {
     refusals = 0;
     thread_run(tour_heap, NULL);
-    tour_zone();
+    thread_run(tour_pools, NULL);
+    tour_zone(NULL, 9000);
     tn_trim();
     tour_collector();
     tn_trim();
