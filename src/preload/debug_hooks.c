@@ -4,9 +4,18 @@
 #include <dlfcn.h>
 #include <sys/stat.h>
 
+/* NOLINTNEXTLINE(bugprone-reserved-identifier): present only under AddressSanitizer */
+__attribute__((weak)) void __asan_init(void);
+
+/* In a program that links both, the sanitizer's malloc comes before the drop-in's and its alias. */
+static bool is_behind_sanitizer(void)
+{
+    return __asan_init && dlsym(RTLD_DEFAULT, "malloc") != dlsym(RTLD_DEFAULT, "__libc_malloc");
+}
+
 static void *find_next(const char *name)
 {
-    void *function = dlsym(RTLD_NEXT, name);
+    void *function = dlsym(is_behind_sanitizer() ? RTLD_DEFAULT : RTLD_NEXT, name);
     if (!function)
         tn_fatal("TENURE_DEBUG_HEAP=system: the system has no %s", name);
     return function;

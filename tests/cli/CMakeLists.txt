@@ -21,6 +21,15 @@ foreach(form faulty tidy)
     list(APPEND probes cli_probe_${form})
 endforeach()
 
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU") # clang's runtime is a package apart
+    add_executable(cli_sanitized sanitized.c)
+    target_compile_options(cli_sanitized PRIVATE -fsanitize=address)
+    target_link_options(cli_sanitized PRIVATE -fsanitize=address)
+    target_link_libraries(cli_sanitized PRIVATE tenure::malloc)
+    add_test(NAME cli.sanitized COMMAND cli_sanitized)
+    set_tests_properties(cli.sanitized PROPERTIES PASS_REGULAR_EXPRESSION heap-buffer-overflow)
+endif()
+
 add_library(cli_shell OBJECT shell.c)
 target_link_libraries(cli_shell PRIVATE tenure_test_support)
 target_compile_definitions(cli_shell PRIVATE COMMAND_PATH="$<TARGET_FILE:tenure_cli>"

@@ -8,6 +8,7 @@
 #include "support/process.h"
 #include "support/require.h"
 
+/* NOLINTBEGIN(bugprone-signal-handler,clang-analyzer-unix.Malloc): its faults are its purpose */
 static char *make_block(size_t size)
 {
     return opaque_pointer(malloc(size));
@@ -21,9 +22,10 @@ static void drop_block(char *block)
 /* As crash reporters do. */
 static void allocate_and_leave(int number)
 {
-    drop_block(make_block(100)); /* NOLINT(bugprone-signal-handler) */
+    drop_block(make_block(100));
     _exit(number);
 }
+/* NOLINTEND(bugprone-signal-handler,clang-analyzer-unix.Malloc) */
 
 /* Returns the MiB that could be had. It stops at 256, should nothing else stop it. */
 static int exhaust(size_t size)
