@@ -24,7 +24,7 @@
 #define TN_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define TN_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
-/* An explicit zero for a size option, where 0 asks for the default. */
+/* An explicit zero, for the size options that say so, since 0 asks for the default. */
 #define TN_ZERO SIZE_MAX
 
 /* Reads the TENURE_* variables and installs the fork handlers. It runs by itself when the library

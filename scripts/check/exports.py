@@ -9,12 +9,12 @@ from pathlib import Path
 
 from binutils import defined_symbols, needed_libraries
 
-DECLARATION = re.compile(r"^TN_API\b[^;]*?\b(tn_\w+)\s*[(\[;]", re.MULTILINE)
+DECLARATION = re.compile(r"^TN_API\b[^;]*?\b(tn_\w+)\s*([(\[;]|__attribute__)", re.MULTILINE)
 
 
 def public_symbols() -> set[str]:
     headers = (path.read_text(encoding="utf-8") for path in Path("include/tenure").glob("*.h"))
-    return {name for text in headers for name in DECLARATION.findall(text)}
+    return {name for text in headers for name, _ in DECLARATION.findall(text)}
 
 
 def drop_in_symbols() -> set[str]:

@@ -20,6 +20,9 @@ HEADER_LAYERS = {"scratch": "zone", "list": "zone", "tenure": "inspect"}
 # These see Tenure as any user does.
 PUBLIC_ONLY = ["include", "examples", "bench"]
 
+# It means libc's malloc. Under the drop-in, it is handed glibc's functions in place of these.
+CALLS_SYSTEM_ALLOCATOR = Path("src/heap/debug.c")
+
 INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*[<"]([^>"]+)', re.MULTILINE)
 
 
@@ -56,6 +59,8 @@ def call_faults(build: Path) -> Iterator[str]:
     homes = {name: source for source, path in objects.items() for name in defined_symbols(path)}
     for source, path in sorted(objects.items()):
         for name in sorted(undefined_symbols(path) & homes.keys()):
+            if source == CALLS_SYSTEM_ALLOCATOR and layer_of(homes[name]) == "preload":
+                continue
             if not may_use(source, homes[name]):
                 yield f"{source}: uses {name} from {homes[name]}, which is not below it"
 

@@ -32,5 +32,7 @@ def report(result: Result) -> Report:
         times = result.medians(workload, "pair_ns")
         cells = [number(times[name]) if name in times else "" for name in result.contenders]
         rows.append([TITLES[workload], *cells])
-    panels = [Panel(f"ns per pair: {name}", result.medians(name, "pair_ns")) for name in result.samples]
+    panels = [
+        Panel(f"ns per pair: {name}", result.medians(name, "pair_ns")) for name in result.samples
+    ]
     return Report(targets, [Table(["ns per pair", *result.contenders], rows)], panels)
