@@ -13,7 +13,7 @@ DECLARATION = re.compile(r"^TN_API\b[^;]*?\b(tn_\w+)\s*([(\[;]|__attribute__)", 
 
 
 def public_symbols() -> set[str]:
-    headers = (path.read_text(encoding="utf-8") for path in Path("include/tenure").glob("*.h"))
+    headers = (path.read_text(encoding="utf-8") for path in Path("include/tenure").rglob("*.h"))
     return {name for text in headers for name, _ in DECLARATION.findall(text)}
 
 

@@ -28,7 +28,7 @@ compile_alone() {
 
 for compiler in gcc clang; do
     for standard in c11 c++11 c++17; do
-        for header in include/tenure/*.h; do
+        for header in include/tenure/*.h include/tenure/*/*.h; do
             compile_alone "$header"
         done
         compile_strictly "$macros" || fault "the macros do not compile"

@@ -14,7 +14,8 @@ from binutils import defined_symbols, undefined_symbols
 ROWS = [["base"], ["os"], ["pool"], ["heap", "zone", "gc"], ["inspect"], ["preload", "cpp"]]
 RANKS = {layer: rank for rank, row in enumerate(ROWS) for layer in row}
 
-# A public header belongs to the layer of its name, except for these and the C++ ones.
+# A public header belongs to the layer that it or its folder is named for,
+# except for these and the C++ ones.
 HEADER_LAYERS = {"scratch": "zone", "list": "zone", "tenure": "inspect"}
 
 # These see Tenure as any user does.
@@ -33,7 +34,8 @@ def sources(folder: str) -> list[Path]:
 
 def layer_of(path: Path) -> str:
     if path.parts[0] == "include":
-        return "cpp" if path.suffix == ".hpp" else HEADER_LAYERS.get(path.stem, path.stem)
+        name = Path(path.parts[2]).stem
+        return "cpp" if path.suffix == ".hpp" else HEADER_LAYERS.get(name, name)
     return path.parts[1] if path.parts[0] == "src" else path.parts[0]
 
 

@@ -36,6 +36,8 @@ enum { TN_DEBUG_HEAP_OFF, TN_DEBUG_HEAP_AUTO, TN_DEBUG_HEAP_SYSTEM, TN_DEBUG_HEA
     X(LEAKS, "leaks", SWITCH, "0", "List the blocks left at exit. Implies the guard heap.")        \
     X(QUARANTINE, "quarantine", SIZE, "64M", "Freed bytes that each guard heap holds back.",       \
       .is_live = true)                                                                             \
+    X(THREADS, "threads", COUNT, "0", "Threads that share a collection; 0 follows the cores.",     \
+      .is_live = true)                                                                             \
     X(GC_STRESS, "gc-stress", COUNT, "0",                                                          \
       "Collect before every Nth allocation, moving all that may move.", .is_live = true)           \
     X(GC_VERIFY, "gc-verify", SWITCH, "0", "Verify a collected heap around each collection.",      \

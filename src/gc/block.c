@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-/* Under stress, a freed block waits behind this many, so that its poison lasts. */
+/* In a heap that poisons, a freed block waits behind this many, so that its poison lasts. */
 #define STRESS_QUARANTINE_BLOCKS 4
 
 /* Blocks leave this much of the limit to the tables that grow during a collection. */
@@ -21,10 +21,7 @@ static size_t span_room(const tn_gc *gc)
 
 bool gc_ask_for_room(tn_gc *gc, size_t size)
 {
-    tn_lock_release(&gc->lock);
-    bool has_more = tn_account_relieve(&gc->account, size + table_reserve(gc));
-    tn_lock_acquire(&gc->lock);
-    return has_more;
+    return tn_account_relieve(&gc->account, size + table_reserve(gc));
 }
 
 size_t gc_blocks_room(const tn_gc *gc)
@@ -64,25 +61,54 @@ static gc_block *take_new(tn_gc *gc)
     return block && !zeroed ? memset(block, 0, sizeof *block) : block;
 }
 
+/* Returns one block, and puts the rest of a segment with the free ones. */
+static gc_block *take_segment(tn_gc *gc)
+{
+    gc_block *first = take_new(gc), *block = first;
+    for (size_t size = GC_BLOCK_BYTES; block && size < gc->segment_bytes; size += GC_BLOCK_BYTES) {
+        if ((block = take_new(gc))) {
+            tn_list_append(&gc->free_blocks, &block->link);
+            gc->free_count++;
+        }
+    }
+    return first;
+}
+
+void gc_block_renew_salt(tn_gc *gc, gc_block *block)
+{
+    block->salt = tn_scramble(++gc->salt_count);
+}
+
 gc_block *gc_block_take(tn_gc *gc, gc_label label)
 {
-    size_t held_back = gc->stress ? STRESS_QUARANTINE_BLOCKS : 0;
-    gc_block *block = gc->free_count > held_back ? NULL : take_new(gc);
+    size_t held_back = gc->poisons ? STRESS_QUARANTINE_BLOCKS : 0;
+    gc_block *block = gc->free_count > held_back ? NULL : take_segment(gc);
     if (!block && gc->free_count) {
         block = (gc_block *)tn_list_pop(&gc->free_blocks);
         gc->free_count--;
     }
-    if (block)
-        gc_block_set_label(block, label);
+    if (!block)
+        return NULL;
+    gc_block_set_label(block, label);
+    gc_block_renew_salt(gc, block);
     return block;
+}
+
+void gc_block_visit_starts(gc_block *block, gc_object_visitor *visit, void *context)
+{
+    if (block->is_large)
+        visit(context, gc_large_object(block));
+    else
+        for (size_t word = 0; (word = gc_bitmap_next(block->starts, word)) < GC_BLOCK_WORDS; word++)
+            visit(context, gc_block_object(block, word));
 }
 
 void gc_block_give(tn_gc *gc, gc_block *block)
 {
     gc_block_set_label(block, GC_LABEL_NONE);
-    block->is_unswept = block->has_kept = false;
+    block->is_unswept = block->has_kept = block->is_fixed = false;
     gc->free_count++;
-    if (gc->stress) {
+    if (gc->poisons) {
         memset(block + 1, GC_POISON, GC_BLOCK_CAPACITY);
         tn_list_append(&gc->free_blocks, &block->link);
     } else {
@@ -93,88 +119,8 @@ void gc_block_give(tn_gc *gc, gc_block *block)
 void gc_blocks_release(tn_gc *gc, size_t keep_bytes)
 {
     for (; gc->free_count > keep_bytes / GC_BLOCK_BYTES; gc->free_count--) {
-        tn_link *link = gc->stress ? gc->free_blocks.first : gc->free_blocks.last;
+        tn_link *link = gc->poisons ? gc->free_blocks.first : gc->free_blocks.last;
         tn_list_remove(&gc->free_blocks, link);
         gc_span_give(gc, (gc_block *)link);
     }
-}
-
-/* Leaves each brick that it passes as exact as can be, for the next lookup. */
-static gc_object *walk_to(gc_block *block, size_t word)
-{
-    const size_t brick_words = GC_BRICK_BYTES / GC_WORD;
-    size_t last_brick = word / brick_words;
-    for (size_t at = block->bricks[last_brick];;) {
-        uint64_t header = gc_header(gc_block_object(block, at));
-        size_t end = at + gc_word_count(header);
-        if (end > word)
-            return gc_is_filler(header) ? NULL : gc_block_object(block, at);
-        for (size_t brick = (at + brick_words - 1) / brick_words; brick * brick_words <= end;
-             brick++)
-            block->bricks[brick] = (uint16_t)(brick * brick_words < end ? at : end);
-        at = end;
-    }
-}
-
-static gc_object *start_before(const gc_block *block, size_t word)
-{
-    size_t index = word / 64;
-    uint64_t bits = block->starts[index] & UINT64_MAX >> (63 - word % 64);
-    while (!bits && index)
-        bits = block->starts[--index];
-    gc_object *object = bits ? gc_block_object(block, index * 64 + tn_log2(bits)) : NULL;
-    return object && (!block->is_unswept || gc_is_marked(object)) ? object : NULL;
-}
-
-/* Steps over the unused part of each context, and stops at a header that a collection has moved. */
-static gc_object *peek_to(const tn_gc *gc, const gc_block *block, size_t word)
-{
-    for (size_t at = block->bricks[word / (GC_BRICK_BYTES / GC_WORD)]; at <= word;) {
-        const char *base = gc_block_address(block, at);
-        uint64_t header = gc_header(gc_object_at(base));
-        size_t count = header & GC_FORWARDED ? 0 : gc_word_count(header);
-        TN_LIST_EACH (link, &gc->mutators) {
-            const gc_context *context = &gc_mutator_of_link(link)->context;
-            if (context->impl_cursor == base && context->impl_limit > base)
-                count = (size_t)(context->impl_limit - base) / GC_WORD;
-        }
-        if (!count)
-            return NULL;
-        if (at + count > word)
-            return gc_is_filler(header) ? NULL : gc_object_at(base);
-        at += count;
-    }
-    return NULL;
-}
-
-TN_INLINE gc_object *find(tn_gc *gc, const char *at, bool is_peek)
-{
-    if (!tn_pagemap_reaches(at))
-        return NULL;
-    tn_span *entry = tn_entry_at(gc_block_of(at));
-    if (tn_span_tag(entry) != tn_tag(gc, TN_SPAN_GC))
-        return NULL;
-
-    gc_block *block = (gc_block *)(void *)tn_span_start(entry);
-    size_t word = gc_word_in_block(at);
-    gc_object *object = NULL;
-    if (block->is_large)
-        object = gc_large_object(block);
-    else if (word >= GC_BLOCK_FIRST_WORD && gc_label_of(block) == GC_LABEL_YOUNG)
-        object = is_peek ? peek_to(gc, block, word) : walk_to(block, word);
-    else if (gc_label_of(block) == GC_LABEL_OLD)
-        object = start_before(block, word);
-    bool holds =
-        object && (uintptr_t)at - (uintptr_t)gc_base_of(object) < gc_footprint(gc_header(object));
-    return holds ? object : NULL;
-}
-
-gc_object *gc_find_object(tn_gc *gc, uintptr_t address)
-{
-    return find(gc, (const char *)address, false);
-}
-
-gc_object *gc_peek_object(tn_gc *gc, const void *address)
-{
-    return find(gc, address, true);
 }

@@ -30,6 +30,8 @@ typedef struct gc_block {
     bool is_unswept; /* `starts` still names dead objects, and `marks` says which are not */
     bool has_grey;   /* holds an object to be scanned that the work list had no room for */
     bool has_kept;   /* a young block with a bit in `starts` */
+    bool is_fixed;   /* its objects never move */
+    uint64_t salt;   /* for hashes; changes only when no object here is hashed by its address */
 
     /* A bit for each word. Marking sets one for every word of a live object, so that sweeping and
      * compacting need not read objects to find their ends. All clear once swept. */
@@ -99,6 +101,14 @@ TN_INLINE void gc_note_start(const char *base)
     tn_bitmap_set(gc_block_of(base)->starts, gc_word_in_block(base));
 }
 
+/* The same, where other threads may be noting theirs. */
+TN_INLINE void gc_note_start_shared(const char *base)
+{
+    size_t word = gc_word_in_block(base);
+    __atomic_fetch_or(&gc_block_of(base)->starts[word / 64], (uint64_t)1 << word % 64,
+                      __ATOMIC_RELAXED);
+}
+
 /* Marks the `count` words at `base`. */
 TN_INLINE void gc_mark_words(const char *base, size_t count)
 {
@@ -114,8 +124,24 @@ TN_INLINE void gc_mark_words(const char *base, size_t count)
 
 TN_INLINE bool gc_is_marked(const gc_object *object)
 {
-    return tn_bitmap_test(gc_block_of(object)->marks, gc_word_in_block(gc_base_of(object)));
+    size_t word = gc_word_in_block(gc_base_of(object));
+    return TN_PEEK(gc_block_of(object)->marks[word / 64]) >> word % 64 & 1;
 }
+
+/* Returns the heap that has a block at `address`, any word at all; or NULL. */
+static inline tn_gc *gc_heap_at(const void *address)
+{
+    uintptr_t tag =
+        tn_pagemap_reaches(address) ? tn_span_tag(tn_entry_at(gc_block_of(address))) : 0;
+    return tn_tag_kind(tag) == TN_SPAN_GC ? tn_tag_holder(tag) : NULL;
+}
+
+typedef void gc_object_visitor(void *context, gc_object *object);
+
+/* Visits the objects in the block's `starts`, or its large one. */
+void gc_block_visit_starts(gc_block *block, gc_object_visitor *visit, void *context);
+
+void gc_block_renew_salt(tn_gc *gc, gc_block *block);
 
 /* Returns a block with clear bitmaps, on no list; or NULL at the limit. */
 gc_block *gc_block_take(tn_gc *gc, gc_label label);
@@ -131,7 +157,7 @@ gc_block *gc_span_take(tn_gc *gc, size_t size, bool *zeroed);
 void gc_span_give(tn_gc *gc, gc_block *block);
 
 /* Has the caches dropped and the budgets' handlers called, to make room for a span of `size` bytes.
- * Lets go of the heap's lock meanwhile. Returns whether that helped. */
+ * Called without the heap's lock. Returns whether that helped. */
 bool gc_ask_for_room(tn_gc *gc, size_t size);
 
 /* How many bytes of blocks the heap could still take, its free ones included. */

@@ -19,23 +19,47 @@ void gc_withdraw(tn_gc *gc)
     tn_lock_release(&lock);
 }
 
-/* A heap whose lock is taken may be the one that is asking, and needs its free blocks anyway. */
+static tn_gc *heap_of(tn_link *link)
+{
+    return TN_CONTAINER_OF(link, tn_gc, link);
+}
+
+/* It waits for no lock: the asker may be a collection, or hold a lock that a release hook needs. */
 static void trim(const tn_budget *within)
 {
-    tn_lock_acquire(&lock);
+    if (!tn_lock_try(&lock))
+        return;
     TN_LIST_EACH (link, &heaps) {
-        tn_gc *gc = TN_CONTAINER_OF(link, tn_gc, link);
+        tn_gc *gc = heap_of(link);
         if (tn_budget_is_within(&gc->budget, within) && tn_lock_try(&gc->lock)) {
             gc_blocks_release(gc, 0);
-            tn_lock_release(&gc->lock);
+            if (within == &tn_root_budget)
+                gc_discard_holes(gc);
+            gc_unlock(gc);
         }
     }
     tn_lock_release(&lock);
 }
 
+/* So a fork waits for pauses, and never for a running thread. */
 static void freeze(bool frozen)
 {
-    tn_lock_freeze(&lock, frozen);
+    if (frozen)
+        tn_lock_freeze(&lock, true);
+    TN_LIST_EACH (link, &heaps)
+        tn_lock_freeze(&heap_of(link)->lock, frozen);
+    if (!frozen)
+        tn_lock_freeze(&lock, false);
+}
+
+static void forked(void)
+{
+    gc_thread_forked();
+    TN_LIST_EACH (link, &heaps) {
+        gc_lock(heap_of(link));
+        gc_drop_other_threads(heap_of(link));
+        gc_unlock(heap_of(link));
+    }
 }
 
 static bool describe(const tn_span *span, const char *address, tn_text *text)
@@ -55,4 +79,5 @@ static bool describe(const tn_span *span, const char *address, tn_text *text)
     return true;
 }
 
-const tn_client tn_gc_client = {.trim = trim, .freeze = freeze, .describe = describe};
+const tn_client tn_gc_client = {
+    .trim = trim, .freeze = freeze, .forked = forked, .describe = describe};

@@ -1,4 +1,4 @@
-/* Collections and their steps. The heap's lock is held throughout. */
+/* Collections and their steps. The world is stopped throughout. */
 #ifndef TN_GC_COLLECT_H
 #define TN_GC_COLLECT_H
 
@@ -14,29 +14,31 @@ typedef enum gc_collection {
 
 static inline bool gc_old_is_due(const tn_gc *gc)
 {
-    return gc->old.grown_bytes >= gc->policy.budget_bytes[2];
+    return gc->grown_bytes >= gc->policy.budget_bytes[2];
 }
 
-/* Stops the world on behalf of the calling thread's `mutator`. Returns the kind that it ran. */
-gc_collection gc_collect(gc_mutator *mutator, gc_collection kind);
+/* Takes the heap's lock meanwhile. Returns the kind that it ran. */
+gc_collection gc_collect(tn_gc *gc, gc_collection kind, bool is_for_room);
 
-/* The steps below need stacks frozen and contexts closed. */
+/* Tells the listener if the heap has grown. The calling thread is running. */
+void gc_report_growth(gc_mutator *mutator);
+
+/* The steps below need the heap's lock, and contexts closed. */
 
 /* Collects generations 0 and 1 in the way that `report->mode` says, and fills in the sizes. With
- * `empty_young`, which needs GC_YOUNG_PROMOTE, no young block is left. */
+ * `empty_young`, which needs GC_YOUNG_PROMOTE and a marking to follow, no young block is left. */
 void gc_scavenge(tn_gc *gc, gc_young_report *report, bool empty_young);
 
 /* The same for GC_YOUNG_RELABEL, which needs the remembered sets to be complete. */
 void gc_promote_blindly(tn_gc *gc, gc_young_report *report);
 
-/* Marks a heap that has only old objects and swept blocks, and returns the live bytes. With `pin`,
- * the small objects that stacks point at are left GC_KEPT. */
-size_t gc_mark(tn_gc *gc, bool pin);
+/* Marks a heap that has only old objects and swept blocks, and returns the live bytes. */
+size_t gc_mark(tn_gc *gc);
 
-/* Slides the marked objects together, around the kept ones. They stay marked. */
+/* Slides the marked objects together, around the pinned ones. They stay marked. */
 void gc_compact(tn_gc *gc);
 
-/* Returns false after a message. It needs no frozen stack. */
+/* Returns false after a message. */
 bool gc_verify(tn_gc *gc);
 
 #endif

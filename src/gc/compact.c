@@ -3,18 +3,22 @@
  * The objects whose headers fall in one word of a block's bitmaps are a group, and move together.
  * While it runs, `starts` is a table with an entry for each group: an object's new address is the
  * entry plus the marked words before it in that bitmap word. A group with a pinned object stays,
- * and its entry gives instead the words that it spans, for later groups to step over.
+ * and its entry gives instead the words that it spans, for later groups to step over. In
+ * an uneven group some object grows or needs aligning (move.h), so addresses are found by walking
+ * it.
  *
  * It plans, then updates every reference, then moves. Nothing moves toward the end of the list of
  * blocks, so nothing is overwritten before it has moved.
  */
 #include "gc/collect.h"
+#include "gc/layout.h"
 
 #include <string.h>
 
 typedef struct group {
-    size_t first, end; /* the words that it spans */
-    size_t word_count; /* those that are live */
+    size_t first, end;  /* the words that it spans */
+    size_t word_count;  /* those that are live */
+    size_t slack_count; /* the most words that it can grow by */
     bool is_pinned;
 } group;
 
@@ -43,6 +47,16 @@ static size_t pinned_end(uint64_t entry)
     return entry >> 32;
 }
 
+static uint64_t uneven_entry(const group *uneven, const char *to)
+{
+    return uneven->first % 64 << 56 | (uintptr_t)to | 2;
+}
+
+static bool is_uneven(uint64_t entry)
+{
+    return entry & 2;
+}
+
 static size_t marked_words_before(const uint64_t *marks, size_t word)
 {
     return (size_t)__builtin_popcountll(marks[word / 64] & tn_low_bits(word % 64));
@@ -58,7 +72,9 @@ static group read_group(const gc_block *block, size_t first)
     group found = {.first = first};
     for (size_t word = first; word / 64 == first / 64;
          word = gc_bitmap_next(block->marks, found.end)) {
-        found.is_pinned |= (gc_header(gc_block_object(block, word)) & GC_KEPT) != 0;
+        uint64_t header = gc_header(gc_block_object(block, word));
+        found.is_pinned |= (header & GC_KEPT) != 0;
+        found.slack_count += gc_move_slack(header) / GC_WORD;
         found.word_count += word_count_at(block, word);
         found.end = word + word_count_at(block, word);
     }
@@ -77,19 +93,53 @@ static size_t obstacle_end(place at, size_t count)
     return 0;
 }
 
-/* Never passes the group being placed, which always fits where it is. */
-static char *reserve(place *at, size_t count)
+/* Moves `at` to where the group can go. Returns false if it could then overwrite itself. */
+static bool find_place(place *at, const gc_block *home, const group *moving)
 {
+    size_t count = moving->word_count + moving->slack_count;
     for (;;) {
-        if (at->word + count > GC_BLOCK_WORDS)
+        if (at->block == home && at->word + moving->slack_count > moving->first)
+            return false;
+        if (at->word + count > GC_BLOCK_WORDS) {
             *at = (place){(gc_block *)at->block->link.next, GC_BLOCK_FIRST_WORD};
+            continue;
+        }
         size_t end = obstacle_end(*at, count);
         if (!end)
-            break;
+            return true;
         at->word = end;
     }
-    at->word += count;
-    return gc_block_address(at->block, at->word - count);
+}
+
+/* Returns where the next object of an uneven group goes, and moves `next` past it. */
+static char *step(char **next, uint64_t header)
+{
+    char *base = gc_aligned_base(*next, header);
+    *next = base + gc_footprint(gc_moved_header(header));
+    return base;
+}
+
+/* Returns where an uneven group has got to when it reaches the object at `end`. */
+static char *walk_uneven(const gc_block *block, size_t word, char *next, size_t end)
+{
+    for (; word < end; word = gc_bitmap_next(block->marks, word + word_count_at(block, word)))
+        step(&next, gc_header(gc_block_object(block, word)));
+    return next;
+}
+
+static uint64_t plan_group(const gc_block *block, const group *next, place *at)
+{
+    place found = *at;
+    if (next->is_pinned || !find_place(&found, block, next))
+        return pinned_entry(next);
+    char *to = gc_block_address(found.block, found.word);
+    size_t count = next->slack_count
+                       ? (size_t)(walk_uneven(block, next->first, to, next->end) - to) / GC_WORD
+                       : next->word_count;
+    *at = (place){found.block, found.word + count};
+    return next->slack_count
+               ? uneven_entry(next, to)
+               : (uintptr_t)to - marked_words_before(block->marks, next->first) * GC_WORD;
 }
 
 static void plan(gc_block *block, place *at)
@@ -97,19 +147,28 @@ static void plan(gc_block *block, place *at)
     memset(block->starts, 0, sizeof block->starts);
     for (size_t word = 0; (word = gc_bitmap_next(block->marks, word)) < GC_BLOCK_WORDS;) {
         group next = read_group(block, word);
-        block->starts[word / 64] = next.is_pinned
-                                       ? pinned_entry(&next)
-                                       : (uintptr_t)reserve(at, next.word_count) -
-                                             marked_words_before(block->marks, word) * GC_WORD;
+        block->starts[word / 64] = plan_group(block, &next, at);
         word = next.end;
     }
 }
 
-static char *new_base(const uint64_t *table, const uint64_t *marks, char *base)
+static char *even_base(uint64_t entry, const uint64_t *marks, size_t word)
 {
-    size_t word = gc_word_in_block(base);
-    uint64_t entry = table[word / 64];
-    return is_pinned(entry) ? base : (char *)entry + marked_words_before(marks, word) * GC_WORD;
+    return (char *)entry + marked_words_before(marks, word) * GC_WORD;
+}
+
+/* Before anything has moved. */
+static char *new_base(const gc_block *block, const gc_object *object)
+{
+    size_t word = gc_word_in_block(gc_base_of(object));
+    uint64_t entry = block->starts[word / 64];
+    if (is_pinned(entry))
+        return gc_base_of(object);
+    if (!is_uneven(entry))
+        return even_base(entry, block->marks, word);
+    char *next =
+        walk_uneven(block, word / 64 * 64 + (entry >> 56), (char *)(entry & GC_ADDRESS_MASK), word);
+    return gc_aligned_base(next, gc_header(object));
 }
 
 static void redirect(void *context, gc_slot slot)
@@ -117,15 +176,13 @@ static void redirect(void *context, gc_slot slot)
     const tn_gc *gc = context;
     gc_object *object = gc_slot_target(gc->tags, slot);
     const gc_block *block = gc_block_of(object);
-    if (object && !block->is_large)
-        gc_slot_redirect(slot,
-                         gc_object_at(new_base(block->starts, block->marks, gc_base_of(object))));
+    if (object && !block->is_large && !block->is_fixed)
+        gc_slot_redirect(slot, gc_object_at(new_base(block, object)));
 }
 
 static void redirect_slots(tn_gc *gc, gc_object *object)
 {
-    if (gc_header(object) & GC_TRACED)
-        gc_visit_slots(gc->types.by_id, object, gc_header(object), redirect, gc);
+    gc_visit_slots(gc_types_by_id(&gc->types), object, redirect, gc);
 }
 
 static void redirect_block(tn_gc *gc, gc_block *block)
@@ -143,17 +200,44 @@ static void move(gc_block *block)
     memcpy(marks, block->marks, sizeof marks);
     memset(block->starts, 0, sizeof table);
     memset(block->marks, 0, sizeof marks);
+    char *next = NULL;
     for (size_t word = 0; (word = gc_bitmap_next(marks, word)) < GC_BLOCK_WORDS;) {
-        char *base = gc_block_address(block, word), *to = new_base(table, marks, base);
-        uint64_t header = gc_header(gc_object_at(base));
-        if (to != base)
-            memmove(to, base, gc_footprint(header));
-        else if (header & GC_KEPT)
-            gc_set_header(gc_object_at(base), header & ~(uint64_t)GC_KEPT);
+        gc_object *object = gc_block_object(block, word);
+        uint64_t header = gc_header(object), entry = table[word / 64];
+        char *to = gc_base_of(object);
+        size_t next_word = word + gc_word_count(header);
+        if (!is_pinned(entry)) {
+            if (is_uneven(entry) && word % 64 == entry >> 56)
+                next = (char *)(entry & GC_ADDRESS_MASK);
+            to = is_uneven(entry) ? step(&next, header) : even_base(entry, marks, word);
+            if (to != gc_base_of(object) || is_uneven(entry))
+                header = gc_move(to, object, header);
+        }
+        gc_set_header(gc_object_at(to), header & ~(uint64_t)GC_KEPT);
         gc_note_start(to);
         gc_mark_words(to, gc_word_count(header));
-        word += gc_word_count(header);
+        word = next_word;
     }
+}
+
+/* A blocked thread's frames may have changed since the marking, so a word may lead to the dead. */
+static void pin(void *unused, gc_object *object)
+{
+    (void)unused;
+    const gc_block *block = gc_block_of(object);
+    if (object && !block->is_large && !block->is_fixed && gc_is_marked(object))
+        gc_set_header(object, gc_header(object) | GC_KEPT);
+}
+
+static void pin_all(tn_gc *gc)
+{
+    gc_threads_visit(gc, false, pin, NULL);
+    GC_EACH_FIBER(fiber, &gc->fibers.dirty)
+    gc_fiber_visit(fiber, false, pin, NULL);
+    GC_EACH_FIBER(fiber, &gc->fibers.clean)
+    gc_fiber_visit(fiber, false, pin, NULL);
+    GC_EACH_ANCHOR(anchor, &gc->anchors.lists[GC_ANCHOR_PIN][true])
+    pin(NULL, gc_anchor_object(anchor));
 }
 
 /* With empty blocks at the front of the list, every object that is not pinned moves. */
@@ -167,13 +251,16 @@ static void prepend_empty_blocks(tn_gc *gc)
 
 void gc_compact(tn_gc *gc)
 {
+    pin_all(gc);
     if (gc->stress)
         prepend_empty_blocks(gc);
     place at = {(gc_block *)gc->old.swept.first, GC_BLOCK_FIRST_WORD};
     GC_EACH_BLOCK (block, &gc->old.swept)
         plan(block, &at);
 
-    gc_roots_visit(&gc->roots, redirect, gc);
+    gc_visit_outside_slots(gc, redirect, gc);
+    GC_EACH_BLOCK (block, &gc->fixed.swept)
+        redirect_block(gc, block);
     GC_EACH_BLOCK (block, &gc->large.old)
         redirect_slots(gc, gc_large_object(block));
     GC_EACH_BLOCK (block, &gc->old.swept)

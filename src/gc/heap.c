@@ -1,26 +1,76 @@
-/* Creating heaps and attaching to them. See heap.h for the whole story. */
+/* Creating and destroying heaps. See heap.h for the whole story. */
 #include "gc/heap.h"
 
 #include "base/check.h"
 #include "base/options.h"
 #include "base/sized.h"
 #include "gc/client.h"
+#include "os/ceiling.h"
 #include "os/clock.h"
+#include "pool/pools.h"
 
 #include <errno.h>
 
-#define LIMIT_MIN_BYTES TN_MIB
+_Static_assert(sizeof(tn_gc) <= 4 * TN_KIB, "a larger one would take a whole unit");
+
+static bool is_outside(size_t value, size_t least, size_t most)
+{
+    return value && (value < least || value > most);
+}
 
 /* Returns what is wrong with the options, or NULL. */
 static const char *fault_in(const tn_gc_options *options)
 {
-    if (options->limit_bytes && options->limit_bytes < LIMIT_MIN_BYTES)
+    if (is_outside(options->limit_bytes, TN_MIB, SIZE_MAX))
         return ".limit_bytes is below 1 MiB";
     if (options->tag_mask & GC_ADDRESS_MASK)
         return ".tag_mask covers address bits; only bits 0 to 2 and 48 to 63 are free";
     if (options->reference_tag & ~options->tag_mask)
         return ".reference_tag has bits outside .tag_mask";
+    if (is_outside(options->segment_bytes, GC_BLOCK_BYTES, TN_GIB))
+        return ".segment_bytes is not from 256 KiB to 1 GiB";
+    if (is_outside(options->young_bytes, 64 * TN_KIB, TN_GIB))
+        return ".young_bytes is not from 64 KiB to 1 GiB";
+    if (is_outside(options->large_bytes, 4 * TN_KIB, 128 * TN_KIB))
+        return ".large_bytes is not from 4 KiB to 128 KiB";
+    if (is_outside(options->reserve_bytes, 2 * TN_MIB, TN_SPAN_MAX_BYTES))
+        return ".reserve_bytes is not from 2 MiB to 4 TiB";
+    if (options->reserve_bytes && options->pool)
+        return "it has both .reserve_bytes and .pool";
     return NULL;
+}
+
+static size_t or_default(size_t value, size_t fallback)
+{
+    return value ? value : fallback;
+}
+
+static void configure(tn_gc *gc, const tn_gc_options *options)
+{
+    gc->tags = (gc_tags){.mask = options->tag_mask, .reference = options->reference_tag};
+    if (options->stress != TN_ZERO)
+        gc->stress = or_default(options->stress, tn_option_get(TN_OPTION_GC_STRESS));
+    gc->verifies = options->verify || tn_option_get(TN_OPTION_GC_VERIFY);
+    gc->poisons = gc->stress || gc->verifies;
+    gc->is_exact = options->exact_only;
+    gc->never_moves = options->never_move;
+    gc->owns_pool = options->reserve_bytes > 0;
+    gc->large_bytes = or_default(options->large_bytes, GC_LARGE_BYTES);
+    gc->segment_bytes = or_default(options->segment_bytes, GC_BLOCK_BYTES);
+    gc->listener = options->listener;
+    gc->listener_context = options->listener_context;
+    gc->fixed.is_fixed = true;
+    gc->policy = gc_policy_start(or_default(options->young_bytes, GC_YOUNG_MIN_BYTES));
+    gc->external_due_bytes = gc_policy_external_due(&gc->policy, 0);
+    gc->resumed_ns = tn_os_now_ns();
+    gc->salt_count = tn_scramble((uintptr_t)gc);
+}
+
+static void close_account(const tn_account *outer, bool owns_pool)
+{
+    tn_account_close(outer);
+    if (owns_pool)
+        tn_pool_unreserve(outer->pool);
 }
 
 tn_gc *tn_impl_gc_create(const tn_gc_options *given, size_t given_size)
@@ -32,140 +82,113 @@ tn_gc *tn_impl_gc_create(const tn_gc_options *given, size_t given_size)
         tn_message("cannot create a collected heap: %s", fault);
         return tn_fail(EINVAL);
     }
+    if (options.reserve_bytes && !(options.pool = tn_pool_reserve(options.reserve_bytes)))
+        return tn_fail(ENOMEM);
 
     /* The heap's own record counts against its limit, so its budget exists first. */
     tn_account outer = tn_account_open(options.pool, options.budget, TN_PART_GC);
     tn_budget budget = {.parent = outer.budget,
-                        .limit_bytes = options.limit_bytes,
+                        .limit_bytes = options.limit_bytes
+                                           ? options.limit_bytes
+                                           : gc_policy_default_limit(tn_os_memory_ceiling()),
                         .name = tn_name_make(options.name, "unnamed")};
     tn_account account = {.pool = outer.pool, .budget = &budget, .part = TN_PART_GC};
     tn_gc *gc = tn_metadata_alloc(&account, sizeof *gc);
     if (!gc) {
-        tn_account_close(&outer);
+        close_account(&outer, options.reserve_bytes > 0);
         return tn_fail(ENOMEM);
     }
     gc->budget = budget;
     gc->account = account;
     gc->account.budget = &gc->budget;
     gc->account.is_quiet = true;
+    configure(gc, &options);
     tn_budget_join(&gc->budget);
-    gc->tags = (gc_tags){.mask = options.tag_mask, .reference = options.reference_tag};
-    if (options.stress != TN_ZERO)
-        gc->stress = options.stress ? options.stress : tn_option_get(TN_OPTION_GC_STRESS);
-    gc->verifies = options.verify || tn_option_get(TN_OPTION_GC_VERIFY);
-    gc->policy = gc_policy_start();
-    gc->resumed_ns = tn_os_now_ns();
     gc_enrol(gc);
     return gc;
 }
 
-static bool is_calling_thread(const gc_mutator *mutator)
+static void check_alone(const tn_gc *gc)
 {
-    return pthread_equal(mutator->thread, pthread_self());
+    GC_EACH_MUTATOR(mutator, gc)
+    if (mutator->thread != &gc_this_thread)
+        tn_fatal("tn_gc_destroy: another thread is still attached");
 }
 
-static gc_mutator *add_mutator(tn_gc *gc)
+static void free_contents(tn_gc *gc)
 {
-    tn_stack stack;
-    int error = tn_os_stack_find(&stack);
-    if (error && error != ENOMEM)
-        tn_message("cannot attach to a collected heap: cannot find this thread's stack: %s",
-                   strerror(error));
-    if (error)
-        return tn_fail(error);
-    gc_mutator *mutator = tn_metadata_alloc(&gc->account, sizeof *mutator);
-    if (!mutator)
-        return tn_fail(ENOMEM);
-    *mutator = (gc_mutator){.gc = gc, .stack = stack, .thread = pthread_self()};
-    tn_list_push(&gc->mutators, &mutator->link);
-    return mutator;
-}
-
-static void remove_mutator(tn_gc *gc, gc_mutator *mutator)
-{
-    gc_young_close(&gc->young, &mutator->context);
-    gc_remembered_merge(gc, &gc->remembered, &mutator->remembered);
-    tn_list_remove(&gc->mutators, &mutator->link);
-    tn_metadata_free(&gc->account, mutator, sizeof *mutator);
-}
-
-tn_mutator *tn_gc_attach(tn_gc *gc)
-{
-    tn_lock_acquire(&gc->lock);
-    gc_mutator *mutator =
-        gc->mutators.first ? gc_mutator_of_link(gc->mutators.first) : add_mutator(gc);
-    if (mutator && !is_calling_thread(mutator)) {
-        tn_message("cannot attach to a collected heap while another thread is attached");
-        mutator = tn_fail(EBUSY);
-    }
-    if (mutator)
-        mutator->attach_count++;
-    tn_lock_release(&gc->lock);
-    return mutator ? &mutator->context : NULL;
-}
-
-void tn_gc_detach(tn_mutator *context)
-{
-    gc_mutator *mutator = gc_mutator_of(context);
-    tn_gc *gc = mutator->gc;
-    tn_lock_acquire(&gc->lock);
-    if (!--mutator->attach_count)
-        remove_mutator(gc, mutator);
-    tn_lock_release(&gc->lock);
+    gc_releases_destroy(gc);
+    GC_EACH_FIBER(fiber, &gc->fibers.dirty)
+    gc_fiber_destroy(fiber);
+    GC_EACH_FIBER(fiber, &gc->fibers.clean)
+    gc_fiber_destroy(fiber);
+    tn_list *lists[] = {&gc->young.blocks,  &gc->old.swept,   &gc->old.unswept, &gc->fixed.swept,
+                        &gc->fixed.unswept, &gc->large.young, &gc->large.old,   &gc->free_blocks};
+    for (size_t i = 0; i < TN_COUNT_OF(lists); i++)
+        GC_EACH_BLOCK (block, lists[i])
+            gc_span_give(gc, block);
+    gc_remembered_destroy(gc, &gc->remembered);
+    gc_worklist_destroy(&gc->worklist, &gc->account);
+    gc_anchors_destroy(gc);
+    gc_roots_destroy(gc);
+    gc_types_destroy(gc);
 }
 
 void tn_gc_destroy(tn_gc *gc)
 {
     if (!gc)
         return;
-    gc_withdraw(gc);
-    TN_LIST_EACH (link, &gc->mutators) {
-        if (!is_calling_thread(gc_mutator_of_link(link)))
-            tn_fatal("tn_gc_destroy: another thread is still attached");
-        remove_mutator(gc, gc_mutator_of_link(link));
+    check_alone(gc);
+    if (gc->anchors.finalizers.count || gc_mutator_find(gc)) {
+        gc_mutator *mutator = gc_attach(gc, &gc->last_mutator);
+        if (!mutator)
+            tn_fatal("tn_gc_destroy: cannot attach this thread to run the finalizers");
+        gc_run_all_finalizers(mutator);
+        gc_detach(mutator, true);
     }
-    tn_list *lists[] = {&gc->young.blocks, &gc->old.swept, &gc->old.unswept,
-                        &gc->large.young,  &gc->large.old, &gc->free_blocks};
-    for (size_t i = 0; i < TN_COUNT_OF(lists); i++)
-        GC_EACH_BLOCK (block, lists[i])
-            gc_span_give(gc, block);
-    gc_remembered_destroy(gc, &gc->remembered);
-    gc_worklist_destroy(&gc->worklist, &gc->account);
-    gc_roots_destroy(gc);
-    gc_types_destroy(gc);
+    gc_withdraw(gc);
+    free_contents(gc);
     tn_budget_leave(&gc->budget);
+    bool owns_pool = gc->owns_pool;
     tn_account outer = {.pool = gc->account.pool, .budget = gc->budget.parent, .part = TN_PART_GC};
     tn_metadata_free(&outer, gc, sizeof *gc);
-    tn_account_close(&outer);
+    close_account(&outer, owns_pool);
 }
 
-void gc_close_contexts(tn_gc *gc)
+void gc_lock_slowly(tn_gc *gc)
 {
-    TN_LIST_EACH (link, &gc->mutators)
-        gc_young_close(&gc->young, &gc_mutator_of_link(link)->context);
+    if (TN_PEEK(gc->collector) == &gc_this_thread)
+        tn_fatal("a release hook or a trace function called the collector");
+    tn_lock_wait(&gc->lock);
 }
 
-bool gc_remembered_is_incomplete(tn_gc *gc)
+tn_gc *gc_lock_for(tn_mutator *fast, const void *object)
 {
-    TN_LIST_EACH (link, &gc->mutators)
-        if (gc_mutator_of_link(link)->remembered.has_overflowed)
-            return true;
-    return gc->remembered.has_overflowed;
+    gc_mutator *mutator = gc_mutator_of(fast);
+    tn_gc *gc = mutator->gc;
+    if (TN_UNLIKELY(mutator->thread != &gc_this_thread || gc_thread_is_parked(mutator->thread)))
+        gc_check_may_stop(mutator);
+    if (object && gc_heap_at(object) != gc)
+        tn_fatal("%p is not an object of collected heap \"%s\"", object, gc->budget.name.text);
+    gc_lock(gc);
+    return gc;
 }
 
 void tn_impl_gc_stats_read(tn_gc *gc, tn_gc_stats *stats, size_t stats_size)
 {
-    tn_lock_acquire(&gc->lock);
+    gc_lock(gc);
     tn_gc_stats known = gc->stats;
     memcpy(known.budget_bytes, gc->policy.budget_bytes, sizeof known.budget_bytes);
-    tn_lock_release(&gc->lock);
+    known.queued_finalizers = gc->anchors.queued_count;
+    gc_unlock(gc);
     known.held_bytes = TN_PEEK(gc->budget.total.bytes);
     known.peak_held_bytes = tn_max(known.held_bytes, TN_PEEK(gc->budget.total.peak_bytes));
+    known.limit_bytes = gc->budget.limit_bytes;
+    known.external_bytes = gc_external_bytes(gc);
     tn_copy_sized(stats, stats_size, &known, sizeof known);
 }
 
 int tn_generation_of(const void *object)
 {
-    uint64_t header = gc_header(object);
-    return header & GC_OLD ? 2 : header & GC_AGED ? 1 : 0;
+    return !gc_is_young(object) ? 2 : gc_header(object) & GC_AGED ? 1 : 0;
 }

@@ -29,9 +29,15 @@ gc_object *gc_large_alloc(tn_gc *gc, uint64_t header)
     if (!zeroed)
         memset(block, 0, used_size(header));
     block->is_large = true;
-    gc_block_set_label(block, GC_LABEL_YOUNG);
-    tn_list_push(&gc->large.young, &block->link);
-    gc->large.allocated_bytes += gc_footprint(header);
+    gc_block_renew_salt(gc, block);
+    if (gc->never_moves) {
+        header |= GC_OLD | GC_WATCHED;
+        gc_note_fixed(gc, (ptrdiff_t)gc_footprint(header));
+    } else {
+        gc->large.allocated_bytes += gc_footprint(header);
+    }
+    gc_block_set_label(block, gc->never_moves ? GC_LABEL_OLD : GC_LABEL_YOUNG);
+    tn_list_push(gc->never_moves ? &gc->large.old : &gc->large.young, &block->link);
     gc_set_header(gc_large_object(block), header | GC_LARGE);
     return gc_large_object(block);
 }
@@ -39,7 +45,7 @@ gc_object *gc_large_alloc(tn_gc *gc, uint64_t header)
 static void free_object(tn_gc *gc, tn_list *list, gc_block *block)
 {
     gc_object *object = gc_large_object(block);
-    if (gc->stress)
+    if (gc->poisons)
         memset(gc_base_of(object), GC_POISON, tn_min(gc_footprint(gc_header(object)), TN_MIB));
     tn_list_remove(list, &block->link);
     gc_span_give(gc, block);

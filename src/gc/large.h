@@ -45,15 +45,15 @@ static inline gc_cards gc_cards_of(const gc_object *object)
     return (gc_cards){cards, cards + deck_count * GC_DECK_CARDS, deck_count};
 }
 
-static inline size_t gc_card_of(const gc_object *object, const tn_impl_word *slot)
+static inline size_t gc_card_of(const gc_object *object, const void *slot)
 {
-    return (size_t)(slot - gc_words_of(object)) / GC_CARD_WORDS;
+    return ((uintptr_t)slot - (uintptr_t)object) / GC_WORD / GC_CARD_WORDS;
 }
 
 /* The size of the span for an object with this header. */
 size_t gc_large_span_size(uint64_t header);
 
-/* Returns a zeroed, young object, or NULL at the limit. */
+/* Returns a zeroed object, young unless the heap never moves; or NULL at the limit. */
 gc_object *gc_large_alloc(tn_gc *gc, uint64_t header);
 
 /* Ends a young collection: frees the young objects that it did not keep. */

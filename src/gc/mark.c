@@ -1,142 +1,79 @@
-/* Marking the old space.
- *
- * An object's first mark bit is set when it is found, without touching it, and the rest when it is
- * scanned. So an object with only its first bit is grey, and one that the work list had no room for
- * is found again from its block's bitmaps. Objects wait in a short queue between the list and their
- * scan, while their memory is fetched. Big arrays are scanned a slice at a time.
+/* Marking the old space: the roots, then what they lead to (marker.h), then the weak rest (weak.h).
  */
 #include "gc/collect.h"
+#include "gc/marker.h"
 
-#define SLICE_WORDS 512
-#define QUEUE_LENGTH 8
+typedef struct marking {
+    gc_weak weak;
+    gc_marker marker;
+} marking;
 
-/* A work list entry with this bit is an array to go on with, at the word in the entry below. */
-#define RESUME 1
-
-typedef struct marker {
-    gc_worklist work;
-    tn_gc *gc;
-    gc_tags tags;
-    const gc_type *types;
-    size_t live_bytes;
-    bool pins;
-    bool has_grey;
-} marker;
-
-TN_INLINE void shade(marker *m, gc_object *object)
+static gc_marker *marker_of(gc_weak *weak)
 {
-    if (!object || gc_is_marked(object))
-        return;
-    gc_block *block = gc_block_of(object);
-    tn_bitmap_set(block->marks, gc_word_in_block(gc_base_of(object)));
-    if (TN_UNLIKELY(!gc_worklist_push(&m->work, &m->gc->account, (uintptr_t)object)))
-        m->has_grey = block->has_grey = true;
+    return &TN_CONTAINER_OF(weak, marking, weak)->marker;
 }
 
-TN_INLINE void shade_slot(void *context, gc_slot slot)
+static void shade_object(void *marker, gc_object *object)
 {
-    marker *m = context;
-    shade(m, gc_slot_target(m->tags, slot));
+    gc_marker_shade(marker, object);
 }
 
-/* With no room to note where to go on, it scans all the rest. */
-static TN_NOINLINE void scan_slice(marker *m, gc_object *object, size_t from)
+static void shade_slot(void *context, gc_slot slot)
 {
-    size_t to = from + SLICE_WORDS, count = m->work.count;
-    if (to < gc_word_count(gc_header(object)) &&
-        !(gc_worklist_push(&m->work, &m->gc->account, to) &&
-          gc_worklist_push(&m->work, &m->gc->account, (uintptr_t)object | RESUME))) {
-        m->work.count = count;
-        to = SIZE_MAX;
-    }
-    gc_visit_range(m->types, object, from, to, shade_slot, m);
+    gc_marker *marker = context;
+    gc_marker_shade(marker, gc_slot_target(marker->tags, slot));
 }
 
-TN_INLINE void scan(marker *m, gc_object *object)
+static gc_object *survivor(gc_weak *weak, gc_object *object)
 {
-    uint64_t header = gc_header(object);
-    m->live_bytes += gc_footprint(header);
-    gc_mark_words(gc_base_of(object), header & GC_LARGE ? 2 : gc_word_count(header));
-    if (!(header & GC_TRACED))
-        return;
-    if (TN_UNLIKELY(gc_word_count(header) > SLICE_WORDS))
-        scan_slice(m, object, 0);
-    else
-        gc_visit_slots(m->types, object, header, shade_slot, m);
+    (void)weak;
+    return gc_is_marked(object) ? object : NULL;
 }
 
-static TN_NOINLINE void drain(marker *m)
+static void reach(gc_weak *weak, gc_object *holder, gc_slot slot)
 {
-    gc_object *queue[QUEUE_LENGTH];
-    size_t head = 0, tail = 0;
-    for (;;) {
-        while (tail - head < QUEUE_LENGTH && m->work.count) {
-            uintptr_t entry = m->work.entries[--m->work.count];
-            if (TN_UNLIKELY(entry & RESUME)) {
-                scan_slice(m, (gc_object *)(entry - RESUME), m->work.entries[--m->work.count]);
-                continue;
-            }
-            __builtin_prefetch(gc_base_of((gc_object *)entry));
-            __builtin_prefetch((char *)entry + 2 * GC_WORD);
-            queue[tail++ % QUEUE_LENGTH] = (gc_object *)entry;
-        }
-        if (head == tail)
-            return;
-        scan(m, queue[head++ % QUEUE_LENGTH]);
-    }
+    (void)holder;
+    shade_slot(marker_of(weak), slot);
 }
 
-static void shade_from_stack(void *context, gc_object *object)
+/* Only a marker that is alone wakes what waits. */
+static void drain(gc_weak *weak)
 {
-    marker *m = context;
-    if (m->pins && !(gc_header(object) & GC_LARGE))
-        gc_set_header(object, gc_header(object) | GC_KEPT);
-    shade(m, object);
+    gc_marker_drain(marker_of(weak), !weak->is_registering);
 }
 
-static void shade_root(void *context, gc_slot slot)
+static void scan_fiber(gc_weak *weak, tn_fiber *fiber)
 {
-    shade_slot(context, slot);
+    fiber->is_scanned = true;
+    gc_fiber_visit(fiber, false, shade_object, marker_of(weak));
 }
 
-/* The work list is empty, so no grey object is on it. */
-static void scan_if_grey(marker *m, gc_object *object)
+static void scan_ownerless(gc_weak *weak, const tn_list *fibers)
 {
-    if (gc_is_marked(object) &&
-        !tn_bitmap_test(gc_block_of(object)->marks, gc_word_in_block(object))) {
-        scan(m, object);
-        drain(m);
-    }
+    GC_EACH_FIBER(fiber, fibers)
+    if (!fiber->owner)
+        scan_fiber(weak, fiber);
 }
 
-static void find_lost_greys(marker *m, const tn_list *blocks)
+size_t gc_mark(tn_gc *gc)
 {
-    GC_EACH_BLOCK (block, blocks) {
-        while (block->has_grey) {
-            block->has_grey = false;
-            if (block->is_large)
-                scan_if_grey(m, gc_large_object(block));
-            else
-                for (size_t word = 0; (word = gc_bitmap_next(block->starts, word)) < GC_BLOCK_WORDS;
-                     word++)
-                    scan_if_grey(m, gc_block_object(block, word));
-        }
-    }
-}
-
-size_t gc_mark(tn_gc *gc, bool pin)
-{
-    marker m = {
-        .work = gc->worklist, .gc = gc, .tags = gc->tags, .types = gc->types.by_id, .pins = pin};
-    gc_stacks_visit(gc, false, shade_from_stack, &m);
-    gc_roots_visit(&gc->roots, shade_root, &m);
-    drain(&m);
-    while (m.has_grey) {
-        m.has_grey = false;
-        find_lost_greys(&m, &gc->old.swept);
-        find_lost_greys(&m, &gc->large.old);
-    }
-    gc->worklist = m.work;
+    static const gc_weak_calls calls = {survivor, reach, drain, scan_fiber};
+    marking all = {.weak = {.gc = gc, .calls = &calls, .queues_finalizers = true},
+                   .marker = {.work = gc->worklist,
+                              .gc = gc,
+                              .tags = gc->tags,
+                              .types = gc_types_by_id(&gc->types),
+                              .weak = &all.weak}};
+    gc_marker *marker = &all.marker;
+    gc_threads_visit(gc, false, shade_object, marker);
+    scan_ownerless(&all.weak, &gc->fibers.dirty);
+    scan_ownerless(&all.weak, &gc->fibers.clean);
+    gc_roots_visit(&gc->roots, shade_slot, marker);
+    gc_anchors_visit(gc, GC_ANCHOR_STRONG, true, shade_slot, marker);
+    gc_anchors_visit(gc, GC_ANCHOR_PIN, true, shade_slot, marker);
+    gc_anchors_visit(gc, GC_ANCHOR_QUEUED, true, shade_slot, marker);
+    gc_weak_finish(&all.weak);
+    gc->worklist = marker->work;
     gc_worklist_reset(&gc->worklist, &gc->account);
-    return m.live_bytes;
+    return marker->live_bytes;
 }

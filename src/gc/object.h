@@ -1,4 +1,4 @@
-/* Objects, their headers and their slots. <tenure/gc.h> gives the header's layout. */
+/* Objects, their headers and their slots. <tenure/gc/objects.h> gives the header's layout. */
 #ifndef TN_GC_OBJECT_H
 #define TN_GC_OBJECT_H
 
@@ -9,12 +9,12 @@
 
 #define GC_WORD sizeof(tn_impl_word)
 #define GC_LARGE_BYTES 85000
-#define GC_OBJECT_MAX_BYTES (((size_t)UINT32_MAX - 1) * GC_WORD)
+#define GC_OBJECT_MAX_BYTES (((size_t)UINT32_MAX - 2) * GC_WORD)
 #define GC_ADDRESS_MASK UINT64_C(0x0000fffffffffff8)
 #define GC_POISON 0xdb
 
-/* An old object is watched, or else it is remembered whole. A young one is neither. Bits 8 and 9
- * are unused. */
+/* An old object is watched, or else it is remembered whole. A young one is neither. A small object
+ * in a heap that never moves has none of the three flags. */
 enum {
     GC_FORWARDED = 1 << 0, /* the header is instead the copy's address, this bit and GC_OLD */
     GC_WATCHED = TN_IMPL_WATCHED,
@@ -23,7 +23,13 @@ enum {
     GC_AGED = 1 << 4,       /* has survived a collection */
     GC_KEPT = 1 << 5,       /* stays where it is in the collection under way */
     GC_LARGE = 1 << 6,      /* has a span to itself */
-    GC_TRACED = 1 << 7      /* its type has slots */
+    GC_TRACED = 1 << 7,     /* its type has slots */
+    GC_HASHED = 1 << 8,
+    GC_ALIGNED = 1 << 9, /* to 16 bytes */
+
+    /* Something waits for it to be reached (weak.h). No object that could be waited for is
+     * remembered: it is young, or a marking has begun. */
+    GC_AWAITED = GC_REMEMBERED
 };
 
 /* Points at the payload, just past the header. */

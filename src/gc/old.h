@@ -1,7 +1,8 @@
 /* The old space: mark-region blocks, whose holes are refilled by bump allocation.
  *
  * A marking leaves every block unswept. Sweeping one reads only its bitmaps, and is put off until
- * promotion needs its holes or the next marking starts.
+ * promotion needs its holes or the next marking starts. A heap has two such spaces: promotion fills
+ * one, and objects that never move are born in the other.
  */
 #ifndef TN_GC_OLD_H
 #define TN_GC_OLD_H
@@ -12,27 +13,48 @@
 
 typedef struct gc_old_space {
     tn_list swept, unswept;
+    bool is_fixed;
     size_t block_count;
-    size_t grown_bytes; /* since the last marking, large objects included */
-    size_t hole_bytes;  /* in the bins */
+    size_t hole_bytes; /* in the bins */
     uint64_t occupied;
     struct gc_old_hole *bins[GC_HOLE_BINS];
 } gc_old_space;
 
 /* Opens a context on one of the smallest holes of at least `size` bytes. Whoever fills it notes
  * each object's start. Returns false at the limit. */
-bool gc_old_open(tn_gc *gc, gc_context *context, size_t size);
-void gc_old_close(tn_gc *gc, gc_context *context);
+bool gc_old_open(tn_gc *gc, gc_old_space *space, gc_context *context, size_t size);
+void gc_old_close(gc_old_space *space, gc_context *context);
 
 /* Adds a block whose starts are right and whose marks are clear. Its holes are added apart. */
-void gc_old_add_block(tn_gc *gc, gc_block *block);
+void gc_old_add_block(gc_old_space *space, gc_block *block);
 void gc_old_add_hole(tn_gc *gc, char *base, size_t size);
 
 /* Removes a block that has a hole of `size` bytes, and returns it; or NULL. */
 gc_block *gc_old_lend_block(tn_gc *gc, size_t size);
 
 /* Follows a marking: frees the blocks with no mark, and leaves the rest unswept. */
-void gc_old_start_sweep(tn_gc *gc);
-void gc_old_finish_sweep(tn_gc *gc);
+void gc_old_start_sweep(tn_gc *gc, gc_old_space *space);
+
+/* Follows a marking too: the size of the blocks that have a mark. */
+size_t gc_old_marked_bytes(const gc_old_space *space);
+
+/* The rest are for both spaces. */
+void gc_finish_sweeps(tn_gc *gc);
+
+/* Visits every old object that is not in a young block, marked or not. All blocks are swept. */
+void gc_visit_old_objects(tn_gc *gc, gc_object_visitor *visit, void *context);
+
+/* Gives the system the pages inside the holes. */
+void gc_discard_holes(tn_gc *gc);
+
+/* Opens a context of `size` to `ample_size` bytes in the fixed space. Returns false at the limit.
+ */
+bool gc_fixed_open(tn_gc *gc, gc_context *context, size_t size, size_t ample_size);
+
+/* Notes the objects from `start` to the cursor, and takes back the rest. */
+void gc_fixed_close(tn_gc *gc, char *start, gc_context *context);
+
+/* Counts bytes that were born old. */
+void gc_note_fixed(tn_gc *gc, ptrdiff_t bytes);
 
 #endif

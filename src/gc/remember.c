@@ -1,45 +1,88 @@
 #include "gc/remember.h"
 
 #include "gc/heap.h"
-
-/* Above this, scanning a whole object for the sake of one store would cost too much. */
-#define SMALL_WORDS_MAX 64
+#include "gc/layout.h"
 
 /* Bounds what a program that stores without allocating can pile up. */
 #define SLOT_COUNT_MAX ((size_t)1 << 18)
+
+static const gc_layout *layout_of(const tn_gc *gc, const gc_object *object)
+{
+    return gc_types_find(&gc->types, gc_header(object))->layout;
+}
+
+bool gc_has_callback(const tn_gc *gc, const gc_object *object)
+{
+    const gc_layout *layout = layout_of(gc, object);
+    return layout && layout->trace;
+}
+
+/* Other threads may be changing the header too. Only the one that sets the flag lists the object.
+ */
+static void list(tn_gc *gc, gc_remembered *set, gc_object *holder, uint64_t cleared)
+{
+    uint64_t header = gc_header(holder);
+    while (header != ((header | GC_REMEMBERED) & ~cleared) &&
+           !__atomic_compare_exchange_n(gc_words_of(holder) - 1, &header,
+                                        (header | GC_REMEMBERED) & ~cleared, true, __ATOMIC_RELAXED,
+                                        __ATOMIC_RELAXED))
+        continue;
+    if (!(header & GC_REMEMBERED) &&
+        !gc_worklist_push(&set->objects, &gc->account, (uintptr_t)holder))
+        set->has_overflowed = true;
+}
+
+void gc_remember_whole(tn_gc *gc, gc_remembered *set, gc_object *holder)
+{
+    if (gc_header(holder) & GC_TRACED && !gc->never_moves)
+        list(gc, set, holder, GC_WATCHED);
+}
+
+void gc_remember_range(tn_gc *gc, gc_remembered *set, gc_object *holder, const void *start,
+                       size_t size)
+{
+    uint64_t header = gc_header(holder);
+    if (!(header & GC_LARGE) || !(header & GC_TRACED) || gc->never_moves ||
+        gc_has_callback(gc, holder)) {
+        gc_remember_whole(gc, set, holder);
+        return;
+    }
+    gc_cards table = gc_cards_of(holder);
+    size_t last = gc_card_of(holder, (const char *)start + size - 1);
+    for (size_t card = gc_card_of(holder, start); card <= last; card++) {
+        TN_POKE(table.cards[card], 1);
+        TN_POKE(table.decks[card / GC_DECK_CARDS], 1);
+    }
+    list(gc, set, holder, 0);
+}
+
+/* A slot remembered alone counts as strong, and must stay where it is. */
+static bool suits_slots(const tn_gc *gc, const gc_object *holder)
+{
+    const gc_layout *layout = layout_of(gc, holder);
+    return !layout || (!layout->has_weak && !layout->trace);
+}
 
 void gc_remember(tn_gc *gc, gc_remembered *set, gc_object *holder, gc_slot slot)
 {
     uint64_t header = gc_header(holder);
     if (!(header & GC_WATCHED))
         return;
-    if (gc_word_count(header) > SMALL_WORDS_MAX && set->slots.count < SLOT_COUNT_MAX &&
-        gc_worklist_push(&set->slots, &gc->account, gc_slot_entry(slot)))
-        return;
-
-    if (header & GC_LARGE) {
-        gc_cards table = gc_cards_of(holder);
-        size_t card = gc_card_of(holder, slot.at);
-        table.cards[card] = table.decks[card / GC_DECK_CARDS] = 1;
-        if (header & GC_REMEMBERED)
-            return;
-    } else {
-        header &= ~(uint64_t)GC_WATCHED;
-    }
-    gc_set_header(holder, header | GC_REMEMBERED);
-    if (!gc_worklist_push(&set->objects, &gc->account, (uintptr_t)holder))
-        set->has_overflowed = true;
+    if (gc_is_remembered_whole(header))
+        list(gc, set, holder, GC_WATCHED);
+    else if (set->slots.count >= SLOT_COUNT_MAX || !suits_slots(gc, holder) ||
+             !gc_worklist_push(&set->slots, &gc->account, gc_slot_entry(slot)))
+        gc_remember_range(gc, set, holder, slot.at, GC_WORD);
 }
 
-void tn_impl_store(tn_mutator *context, void *holder, void *at, uint64_t word, bool is_value)
+void gc_forget_wholly(gc_object *object)
 {
-    gc_mutator *mutator = gc_mutator_of(context);
-    tn_gc *gc = mutator->gc;
-    gc_slot slot = {at, is_value};
-    if (gc_is_young(gc_decode(gc->tags, word, is_value)) &&
-        !gc_is_young(gc_slot_target(gc->tags, slot))) /* or else it is remembered already */
-        gc_remember(gc, &mutator->remembered, holder, slot);
-    TN_POKE(*slot.at, word);
+    uint64_t header = gc_header(object);
+    gc_forget(object);
+    if (header & GC_LARGE) {
+        gc_cards table = gc_cards_of(object);
+        memset(table.cards, 0, table.deck_count * (GC_DECK_CARDS + 1));
+    }
 }
 
 static bool move_entries(tn_gc *gc, gc_worklist *into, const gc_worklist *from)
@@ -52,11 +95,18 @@ static bool move_entries(tn_gc *gc, gc_worklist *into, const gc_worklist *from)
 
 void gc_remembered_merge(tn_gc *gc, gc_remembered *into, gc_remembered *from)
 {
-    if (from->has_overflowed || into->slots.count > SLOT_COUNT_MAX ||
+    if (from->has_overflowed || into->slots.count > 4 * SLOT_COUNT_MAX ||
         !move_entries(gc, &into->objects, &from->objects) ||
         !move_entries(gc, &into->slots, &from->slots))
         into->has_overflowed = true;
     gc_remembered_destroy(gc, from);
+}
+
+void gc_remembered_salvage(gc_remembered *set)
+{
+    gc_worklist_salvage(&set->objects);
+    gc_worklist_salvage(&set->slots);
+    set->has_overflowed = true;
 }
 
 void gc_remembered_reset(tn_gc *gc, gc_remembered *set)
@@ -71,4 +121,12 @@ void gc_remembered_destroy(tn_gc *gc, gc_remembered *set)
     gc_worklist_destroy(&set->objects, &gc->account);
     gc_worklist_destroy(&set->slots, &gc->account);
     set->has_overflowed = false;
+}
+
+bool gc_remembered_is_incomplete(tn_gc *gc)
+{
+    GC_EACH_MUTATOR(mutator, gc)
+    if (mutator->remembered.has_overflowed)
+        return true;
+    return gc->remembered.has_overflowed;
 }

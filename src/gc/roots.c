@@ -3,6 +3,7 @@
 
 #include "base/check.h"
 #include "gc/heap.h"
+#include "gc/layout.h"
 
 #include <errno.h>
 
@@ -10,6 +11,7 @@ typedef struct gc_root_range {
     tn_impl_word *start;
     size_t count;
     bool is_value;
+    tn_trace_function *trace; /* if not NULL, `start` is its context */
     struct gc_root_range *below, *above;
 } range;
 
@@ -26,7 +28,8 @@ static range **toward(range *node, const void *start)
 
 static bool holds_start_of(const range *outer, const range *inner)
 {
-    return ((uintptr_t)inner->start - (uintptr_t)outer->start) / GC_WORD < tn_max(outer->count, 1);
+    uintptr_t offset = (uintptr_t)inner->start - (uintptr_t)outer->start;
+    return !offset || offset / GC_WORD < outer->count;
 }
 
 /* A search passes both neighbours of the place where it ends. */
@@ -69,13 +72,25 @@ static void erase(tn_gc *gc, range **link)
     *link = below ? below : above;
 }
 
+/* Returns the link to the root at `start`, or one that is NULL. */
+static range **find(gc_roots *roots, const void *start)
+{
+    range **tops[] = {&roots->top, &roots->traced}, **link = NULL;
+    for (size_t i = 0; i < TN_COUNT_OF(tops) && !(link && *link); i++)
+        for (link = tops[i]; *link && (*link)->start != start;)
+            link = toward(*link, start);
+    return link;
+}
+
 /* Returns 0 or an errno. */
 static int add_locked(tn_gc *gc, const range *wanted)
 {
     const char *fault = NULL;
-    if ((!wanted->start && wanted->count) || !tn_is_aligned(wanted->start, GC_WORD))
+    range **top = wanted->trace ? &gc->roots.traced : &gc->roots.top;
+    if (!wanted->trace &&
+        ((!wanted->start && wanted->count) || !tn_is_aligned(wanted->start, GC_WORD)))
         fault = "that is not the address of a word";
-    else if (overlaps_any(gc->roots.top, wanted))
+    else if (overlaps_any(*top, wanted) || *find(&gc->roots, wanted->start))
         fault = "they overlap roots added before";
     if (fault) {
         tn_message("cannot add roots at %p: %s", (void *)wanted->start, fault);
@@ -85,15 +100,15 @@ static int add_locked(tn_gc *gc, const range *wanted)
     if (!added)
         return ENOMEM;
     *added = *wanted;
-    insert(&gc->roots.top, added);
+    insert(top, added);
     return 0;
 }
 
-static bool add(tn_gc *gc, void *start, size_t count, bool is_value)
+static bool add(tn_gc *gc, const range *wanted)
 {
-    tn_lock_acquire(&gc->lock);
-    int error = add_locked(gc, &(range){.start = start, .count = count, .is_value = is_value});
-    tn_lock_release(&gc->lock);
+    gc_lock(gc);
+    int error = add_locked(gc, wanted);
+    gc_unlock(gc);
     if (error)
         errno = error;
     return !error;
@@ -101,24 +116,29 @@ static bool add(tn_gc *gc, void *start, size_t count, bool is_value)
 
 bool tn_gc_add_roots(tn_gc *gc, void *refs, size_t count)
 {
-    return add(gc, refs, count, false);
+    return add(gc, &(range){.start = refs, .count = count});
 }
 
 bool tn_gc_add_value_roots(tn_gc *gc, tn_value *values, size_t count)
 {
-    return add(gc, values, count, true);
+    return add(gc, &(range){.start = values, .count = count, .is_value = true});
+}
+
+bool tn_gc_add_traced_roots(tn_gc *gc, tn_trace_function *trace, void *context)
+{
+    if (!trace)
+        tn_fatal("tn_gc_add_traced_roots: the function is NULL");
+    return add(gc, &(range){.start = context, .trace = trace});
 }
 
 bool tn_gc_remove_roots(tn_gc *gc, void *start)
 {
-    tn_lock_acquire(&gc->lock);
-    range **link = &gc->roots.top;
-    while (*link && (*link)->start != start)
-        link = toward(*link, start);
+    gc_lock(gc);
+    range **link = find(&gc->roots, start);
     bool found = *link != NULL;
     if (found)
         erase(gc, link);
-    tn_lock_release(&gc->lock);
+    gc_unlock(gc);
     return found;
 }
 
@@ -126,6 +146,8 @@ static void visit_tree(const range *node, gc_slot_visitor *visit, void *context)
 {
     for (; node; node = node->above) {
         visit_tree(node->below, visit, context);
+        if (node->trace)
+            node->trace(node->start, &(tn_tracer){visit, context});
         for (size_t i = 0; i < node->count; i++)
             visit(context, (gc_slot){&node->start[i], node->is_value});
     }
@@ -134,10 +156,27 @@ static void visit_tree(const range *node, gc_slot_visitor *visit, void *context)
 void gc_roots_visit(const gc_roots *roots, gc_slot_visitor *visit, void *context)
 {
     visit_tree(roots->top, visit, context);
+    visit_tree(roots->traced, visit, context);
+}
+
+void gc_visit_outside_slots(tn_gc *gc, gc_slot_visitor *visit, void *context)
+{
+    gc_roots_visit(&gc->roots, visit, context);
+    for (gc_anchor_kind kind = 0; kind < GC_ANCHOR_KIND_COUNT; kind++) {
+        gc_anchors_visit(gc, kind, false, visit, context);
+        gc_anchors_visit(gc, kind, true, visit, context);
+    }
+    const tn_list *lists[] = {&gc->fibers.dirty, &gc->fibers.clean};
+    for (size_t i = 0; i < TN_COUNT_OF(lists); i++)
+        GC_EACH_FIBER(fiber, lists[i])
+    visit(context, (gc_slot){(tn_impl_word *)(void *)&fiber->owner, false});
+    gc_releases_visit(gc, visit, context);
 }
 
 void gc_roots_destroy(tn_gc *gc)
 {
     while (gc->roots.top)
         erase(gc, &gc->roots.top);
+    while (gc->roots.traced)
+        erase(gc, &gc->roots.traced);
 }

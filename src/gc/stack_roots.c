@@ -1,4 +1,6 @@
 /* Conservative roots: whatever a word of a stack might refer to. */
+#include "gc/fibers.h"
+
 #include "gc/heap.h"
 
 typedef struct stack_scan {
@@ -32,9 +34,32 @@ static void visit_word(void *argument, uintptr_t word)
         visit_address(scan, address - GC_WORD); /* it may be the end of the object before */
 }
 
-void gc_stacks_visit(tn_gc *gc, bool young_only, gc_object_visitor *visit, void *context)
+static void scan_stack(stack_scan *scan, const tn_fiber *fiber)
+{
+    if (fiber->stack.top && !scan->gc->is_exact)
+        tn_os_stack_scan(&fiber->stack, visit_word, scan);
+}
+
+void gc_threads_visit(tn_gc *gc, bool young_only, gc_object_visitor *visit, void *context)
 {
     stack_scan scan = {gc, young_only, visit, context};
-    TN_LIST_EACH (link, &gc->mutators)
-        tn_os_stack_scan(&gc_mutator_of_link(link)->stack, visit_word, &scan);
+    GC_EACH_MUTATOR(mutator, gc)
+    {
+        const gc_thread *thread = mutator->thread;
+        scan_stack(&scan, &thread->own);
+        if (thread->current != &thread->own)
+            scan_stack(&scan, thread->current);
+        if (thread->current->gc == gc && thread->current->owner)
+            visit(context, thread->current->owner);
+        if (mutator->newborn)
+            visit(context, mutator->newborn);
+    }
+}
+
+void gc_fiber_visit(tn_fiber *fiber, bool young_only, gc_object_visitor *visit, void *context)
+{
+    if (fiber->is_running)
+        return;
+    fiber->gc->stats.fiber_scans++;
+    scan_stack(&(stack_scan){fiber->gc, young_only, visit, context}, fiber);
 }

@@ -3,32 +3,15 @@
 #include "base/check.h"
 #include "base/sized.h"
 #include "gc/heap.h"
-#include "pool/metadata.h"
+#include "gc/layout.h"
 
 #include <errno.h>
 
-/* Returns what is wrong with the spec, or NULL. */
-static const char *fault_in(const tn_type_spec *spec)
-{
-    uint64_t slots = spec->refs | spec->values;
-    if (spec->size > GC_OBJECT_MAX_BYTES)
-        return "its size is 32 GiB or more";
-    if (slots && (tn_log2(slots) + 1) * GC_WORD > spec->size)
-        return "a field in .refs or .values lies beyond .size";
-    if (spec->refs & spec->values)
-        return "a field is in both .refs and .values";
-    if ((unsigned)spec->tail > TN_TAIL_VALUES)
-        return ".tail is not a tn_tail";
-    if (spec->tail >= TN_TAIL_REFS && spec->size % GC_WORD)
-        return "a tail of references or values needs a .size that is a multiple of 8";
-    if (spec->id > TN_TYPE_ID_MAX)
-        return ".id is above TN_TYPE_ID_MAX";
-    return NULL;
-}
+#define FIRST_CAPACITY 15
 
 static bool is_taken(const gc_types *types, size_t id)
 {
-    return id < types->capacity && types->by_id[id].header;
+    return gc_types_find(types, id << TN_IMPL_ID_SHIFT) != NULL;
 }
 
 static tn_type refuse(const tn_type_spec *spec, const char *fault)
@@ -38,19 +21,69 @@ static tn_type refuse(const tn_type_spec *spec, const char *fault)
     return 0;
 }
 
-static tn_type header_for(const tn_type_spec *spec, size_t id)
+/* All but its name and its layout. */
+static gc_type describe(const tn_type_spec *spec, size_t id)
 {
-    bool has_slots = spec->refs || spec->values || spec->tail >= TN_TAIL_REFS;
-    return tn_impl_resize((uint64_t)id << TN_IMPL_ID_SHIFT |
-                              (uint64_t)spec->tail << TN_IMPL_TAIL_SHIFT |
-                              (has_slots ? GC_TRACED : 0),
-                          spec->size);
+    /* What inline code needs to know: whether an element is a byte or a word. */
+    static const tn_tail header_tails[] = {TN_TAIL_NONE,   TN_TAIL_BYTES, TN_TAIL_REFS,
+                                           TN_TAIL_VALUES, TN_TAIL_REFS,  TN_TAIL_VALUES,
+                                           TN_TAIL_BYTES};
+    tn_tail tail = header_tails[spec->tail];
+    bool has_slots =
+        spec->refs || spec->values || tail >= TN_TAIL_REFS || gc_layout_is_needed(spec);
+    uint64_t header = tn_impl_resize(
+        (uint64_t)id << TN_IMPL_ID_SHIFT | (uint64_t)tail << TN_IMPL_TAIL_SHIFT |
+            (has_slots ? GC_TRACED : 0) | (spec->alignment > GC_WORD ? GC_ALIGNED : 0),
+        spec->size);
+    bool is_inline = !spec->release && !(header & GC_ALIGNED) && spec->tail != TN_TAIL_STRUCTS;
+    return (gc_type){.refs = spec->refs,
+                     .values = spec->values,
+                     .header = header,
+                     .token =
+                         is_inline ? header : header | (uint64_t)UINT32_MAX << TN_IMPL_WORDS_SHIFT,
+                     .element_bytes = spec->tail == TN_TAIL_STRUCTS ? spec->element.size
+                                      : tail >= TN_TAIL_REFS        ? GC_WORD
+                                                                    : tail == TN_TAIL_BYTES,
+                     .release = spec->release};
+}
+
+static size_t table_size(size_t capacity)
+{
+    return sizeof(gc_type_table) + capacity * sizeof(gc_type);
+}
+
+static bool make_room(tn_gc *gc, size_t id)
+{
+    gc_type_table *old = gc->types.table;
+    size_t capacity = old ? old->capacity : FIRST_CAPACITY;
+    if (old && id < capacity)
+        return true;
+    while (id >= capacity)
+        capacity = 2 * capacity + 1;
+    gc_type_table *table = tn_metadata_alloc(&gc->account, table_size(capacity));
+    if (!table)
+        return false;
+    table->capacity = capacity;
+    table->outgrown = old;
+    if (old)
+        memcpy(table->by_id, old->by_id, old->capacity * sizeof(gc_type));
+    __atomic_store_n(&gc->types.table, table, __ATOMIC_RELEASE);
+    return true;
+}
+
+static void free_parts(tn_gc *gc, const gc_type *type)
+{
+    if (type->name)
+        tn_metadata_free(&gc->account, type->name, strlen(type->name) + 1);
+    if (type->layout)
+        tn_metadata_free(&gc->account, type->layout, type->layout->size_bytes);
 }
 
 static tn_type add(tn_gc *gc, const tn_type_spec *spec)
 {
     gc_types *types = &gc->types;
-    while (!types->taken_below || is_taken(types, types->taken_below))
+    while (!types->taken_below ||
+           (types->taken_below <= TN_TYPE_ID_MAX && is_taken(types, types->taken_below)))
         types->taken_below++;
     size_t id = spec->id ? spec->id : types->taken_below;
     if (id > TN_TYPE_ID_MAX)
@@ -58,20 +91,35 @@ static tn_type add(tn_gc *gc, const tn_type_spec *spec)
     if (is_taken(types, id))
         return refuse(spec, "another type has its .id");
 
-    bool has_room = true;
-    while (has_room && id >= types->capacity)
-        has_room = tn_metadata_grow(&gc->account, &types->by_id, &types->capacity, sizeof(gc_type));
+    gc_type type = describe(spec, id);
     size_t name_size = strlen(spec->name) + 1;
-    char *name = has_room ? tn_metadata_alloc(&gc->account, name_size) : NULL;
-    if (!name) {
+    if (make_room(gc, id) && (type.name = tn_metadata_alloc(&gc->account, name_size)))
+        memcpy(type.name, spec->name, name_size);
+    if (!type.name ||
+        (gc_layout_is_needed(spec) && !(type.layout = gc_layout_create(&gc->account, spec)))) {
+        free_parts(gc, &type);
         errno = ENOMEM;
         return 0;
     }
-    types->by_id[id] = (gc_type){.refs = spec->refs,
-                                 .values = spec->values,
-                                 .header = header_for(spec, id),
-                                 .name = memcpy(name, spec->name, name_size)};
-    return types->by_id[id].header;
+    if (type.layout && gc_layout_has_overlap(type.layout)) {
+        free_parts(gc, &type);
+        return refuse(spec, "a slot is declared twice");
+    }
+    gc_type *entry = &types->table->by_id[id];
+    size_t before = offsetof(gc_type, header), after = offsetof(gc_type, token);
+    memcpy(entry, &type, before);
+    memcpy(&entry->token, &type.token, sizeof type - after);
+    __atomic_store_n(&entry->header, type.header, __ATOMIC_RELEASE);
+    return type.token;
+}
+
+static const char *fault_in(const tn_type_spec *spec)
+{
+    if (spec->id > TN_TYPE_ID_MAX)
+        return ".id is above TN_TYPE_ID_MAX";
+    if (spec->alignment > 2 * GC_WORD || spec->alignment & (spec->alignment - 1))
+        return ".alignment is neither 8 nor 16";
+    return gc_layout_fault(spec);
 }
 
 tn_type tn_impl_gc_define(tn_gc *gc, const tn_type_spec *given, size_t given_size)
@@ -83,18 +131,59 @@ tn_type tn_impl_gc_define(tn_gc *gc, const tn_type_spec *given, size_t given_siz
     const char *fault = given ? fault_in(&spec) : "the spec is NULL";
     if (fault)
         return refuse(&spec, fault);
-    tn_lock_acquire(&gc->lock);
+    gc_lock(gc);
     tn_type type = add(gc, &spec);
-    tn_lock_release(&gc->lock);
+    gc_unlock(gc);
     return type;
 }
 
 void gc_types_destroy(tn_gc *gc)
 {
-    gc_types *types = &gc->types;
-    for (size_t id = 0; id < types->capacity; id++)
-        if (is_taken(types, id))
-            tn_metadata_free(&gc->account, types->by_id[id].name,
-                             strlen(types->by_id[id].name) + 1);
-    tn_metadata_free(&gc->account, types->by_id, types->capacity * sizeof(gc_type));
+    gc_type_table *table = gc->types.table;
+    for (size_t id = 0; table && id < table->capacity; id++)
+        free_parts(gc, &table->by_id[id]);
+    while (table) {
+        gc_type_table *outgrown = table->outgrown;
+        tn_metadata_free(&gc->account, table, table_size(table->capacity));
+        table = outgrown;
+    }
+}
+
+const gc_type *gc_type_of_token(const tn_gc *gc, tn_type token)
+{
+    const gc_type *type = gc_types_find(&gc->types, token);
+    if (!type || type->token != token)
+        tn_fatal("%#zx is not a type of this heap", (size_t)token);
+    return type;
+}
+
+uint64_t gc_header_for(const gc_type *type, size_t count)
+{
+    if (!count)
+        return type->header;
+    if (!type->element_bytes) {
+        tn_message("tn_new_array: type \"%.100s\" has no tail", type->name);
+        errno = EINVAL;
+        return 0;
+    }
+    size_t fixed_size = tn_impl_size(type->header), tail_size;
+    if (__builtin_mul_overflow(count, type->element_bytes, &tail_size) ||
+        tail_size > GC_OBJECT_MAX_BYTES - fixed_size) {
+        errno = ENOMEM;
+        return 0;
+    }
+    return tn_impl_resize(type->header, fixed_size + tail_size);
+}
+
+tn_type tn_type_of(tn_gc *gc, const void *object)
+{
+    const gc_type *type = gc_types_find(&gc->types, gc_header(object));
+    if (!type)
+        tn_fatal("tn_type_of: %p is not an object of this heap", object);
+    return type->token;
+}
+
+const char *tn_type_name(tn_gc *gc, tn_type type)
+{
+    return gc_type_of_token(gc, type)->name;
 }

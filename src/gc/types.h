@@ -1,26 +1,54 @@
-/* Types are data, so tracing an object makes no indirect call. */
+/* Types are data, so tracing an object makes no indirect call. A plain type is two masks and a
+ * tail. Any other has a layout as well, and is traced out of line (layout.h). */
 #ifndef TN_GC_TYPES_H
 #define TN_GC_TYPES_H
 
 #include "gc/object.h"
 
 typedef struct gc_type {
-    uint64_t refs, values; /* a bit for each of the first 64 words */
-    tn_type header;        /* 0 while the id is free */
+    uint64_t refs, values;    /* a bit for each of the first 64 words */
+    struct gc_layout *layout; /* if not NULL, it alone describes the slots */
+    uint64_t header;          /* 0 while the id is free; set last */
+    tn_type token;            /* what the program knows it by */
+    size_t element_bytes;     /* 0 with no tail */
+    void (*release)(void *object);
     char *name;
 } gc_type;
 
-typedef struct gc_types {
-    gc_type *by_id;
+/* Mutators read the table with no lock, so one that has been outgrown is kept. */
+typedef struct gc_type_table {
     size_t capacity;
-    size_t taken_below; /* no id between 0 and this is free */
+    struct gc_type_table *outgrown;
+    _Alignas(64) gc_type by_id[];
+} gc_type_table;
+
+typedef struct gc_types {
+    gc_type_table *table; /* or NULL */
+    size_t taken_below;   /* no id between 0 and this is free */
 } gc_types;
 
+/* Acquire, twice: pairs with the releases in types.c. */
 static inline const gc_type *gc_types_find(const gc_types *types, uint64_t header)
 {
+    const gc_type_table *table = __atomic_load_n(&types->table, __ATOMIC_ACQUIRE);
     unsigned id = gc_type_id(header);
-    return id < types->capacity && types->by_id[id].header ? &types->by_id[id] : NULL;
+    return table && id < table->capacity &&
+                   __atomic_load_n(&table->by_id[id].header, __ATOMIC_ACQUIRE)
+               ? &table->by_id[id]
+               : NULL;
 }
+
+/* Under the heap's lock. */
+static inline const gc_type *gc_types_by_id(const gc_types *types)
+{
+    return types->table ? types->table->by_id : NULL;
+}
+
+/* Ends the process unless `token` is a type of the heap. */
+const gc_type *gc_type_of_token(const tn_gc *gc, tn_type token);
+
+/* Returns the header of such an object, or 0 with errno set. */
+uint64_t gc_header_for(const gc_type *type, size_t count);
 
 void gc_types_destroy(tn_gc *gc);
 
@@ -47,23 +75,22 @@ TN_INLINE void gc_visit_tail(const gc_type *type, tn_impl_word *words, size_t fr
             visit(context, (gc_slot){&words[i], true});
 }
 
-TN_INLINE void gc_visit_slots(const gc_type *by_id, gc_object *object, uint64_t header,
+/* These two take a plain type. */
+TN_INLINE void gc_visit_plain(const gc_type *type, gc_object *object, uint64_t header,
                               gc_slot_visitor *visit, void *context)
 {
-    const gc_type *type = &by_id[gc_type_id(header)];
     tn_impl_word *words = gc_words_of(object);
     gc_visit_mask(words, type->refs, false, visit, context);
     gc_visit_mask(words, type->values, true, visit, context);
     if (gc_tail(header) >= TN_TAIL_REFS)
-        gc_visit_tail(type, words, 0, gc_word_count(header) - 1, visit, context);
+        gc_visit_tail(type, words, 0, tn_impl_size(header) / GC_WORD, visit, context);
 }
 
 /* Visits the slots among the payload's words `from` to `to`, which may lie past its end. */
-TN_INLINE void gc_visit_range(const gc_type *by_id, gc_object *object, size_t from, size_t to,
-                              gc_slot_visitor *visit, void *context)
+TN_INLINE void gc_visit_plain_range(const gc_type *type, gc_object *object, size_t from, size_t to,
+                                    gc_slot_visitor *visit, void *context)
 {
     uint64_t header = gc_header(object);
-    const gc_type *type = &by_id[gc_type_id(header)];
     tn_impl_word *words = gc_words_of(object);
     if (from < 64) {
         uint64_t within = ~tn_low_bits(from) & (to < 64 ? tn_low_bits(to) : UINT64_MAX);
@@ -71,7 +98,8 @@ TN_INLINE void gc_visit_range(const gc_type *by_id, gc_object *object, size_t fr
         gc_visit_mask(words, type->values & within, true, visit, context);
     }
     if (gc_tail(header) >= TN_TAIL_REFS)
-        gc_visit_tail(type, words, from, tn_min(to, gc_word_count(header) - 1), visit, context);
+        gc_visit_tail(type, words, from, tn_min(to, tn_impl_size(header) / GC_WORD), visit,
+                      context);
 }
 
 #endif

@@ -1,7 +1,8 @@
 /* The verifier. It checks the blocks and their tables first, so that it can then trust lookups to
  * check the slots. It reports the first fault and moves nothing. */
-#include "base/check.h"
+#include "base/text.h"
 #include "gc/collect.h"
+#include "gc/layout.h"
 
 #include <stdlib.h>
 
@@ -29,14 +30,15 @@ static const char *type_name(const verifier *v, const gc_object *object)
     return gc_types_find(&v->gc->types, gc_header(object))->name;
 }
 
-static bool has_sound_flags(uint64_t header, const gc_block *block)
+static bool has_sound_flags(const tn_gc *gc, uint64_t header, const gc_block *block)
 {
     bool is_watched = header & GC_WATCHED, is_remembered = header & GC_REMEMBERED;
     if (header & (GC_FORWARDED | GC_KEPT) || ((header & GC_LARGE) != 0) != block->is_large)
         return false;
     if (!(header & GC_OLD))
-        return gc_label_of(block) == GC_LABEL_YOUNG && !is_watched && !is_remembered;
-    return block->is_large ? is_watched : is_watched != is_remembered;
+        return (gc_label_of(block) == GC_LABEL_YOUNG || gc->never_moves) && !is_watched &&
+               !is_remembered;
+    return block->is_large ? is_watched || is_remembered : is_watched != is_remembered;
 }
 
 /* `room` is how far the object may reach. */
@@ -48,7 +50,9 @@ static void check_header(verifier *v, const gc_block *block, const gc_object *ob
         gc_tail(header) != gc_tail(type->header) || (header ^ type->header) & GC_TRACED ||
         tn_impl_size(header) < tn_impl_size(type->header) ||
         (gc_tail(header) == TN_TAIL_NONE && tn_impl_size(header) != tn_impl_size(type->header)) ||
-        !has_sound_flags(header, block))
+        (header ^ type->header) & GC_ALIGNED ||
+        gc_aligned_base(gc_base_of(object), header) != gc_base_of(object) ||
+        !has_sound_flags(v->gc, header, block))
         fail(v, "damaged object header at %p (%#zx): the object before it may have overflowed",
              (const void *)object, (size_t)header);
     v->remembered_count += (header & GC_REMEMBERED) != 0;
@@ -158,12 +162,45 @@ static bool is_remembered(const verifier *v, gc_slot slot)
     uint64_t header = gc_header(v->holder);
     if (v->is_incomplete ||
         (header & GC_REMEMBERED &&
-         (!(header & GC_LARGE) || gc_cards_of(v->holder).cards[gc_card_of(v->holder, slot.at)])))
+         (!(header & GC_WATCHED) || gc_cards_of(v->holder).cards[gc_card_of(v->holder, slot.at)])))
         return true;
-    TN_LIST_EACH (link, &v->gc->mutators)
-        if (has_slot(&gc_mutator_of_link(link)->remembered, slot))
-            return true;
+    GC_EACH_MUTATOR(mutator, v->gc)
+    if (has_slot(&mutator->remembered, slot))
+        return true;
     return has_slot(&v->gc->remembered, slot);
+}
+
+static const char *describe_slot(const verifier *v, gc_slot slot, char *buffer, size_t size)
+{
+    tn_text text = {buffer, size};
+    size_t offset = (uintptr_t)slot.at - (uintptr_t)v->holder;
+    if (!v->holder)
+        tn_text_add(&text, "the root at %p", (void *)slot.at);
+    else if (offset < tn_size_of(v->holder))
+        tn_text_add(&text, "offset %zu of the %.100s at %p", offset, type_name(v, v->holder),
+                    (void *)v->holder);
+    else
+        tn_text_add(&text, "the traced slot at %p of the %.100s at %p", (void *)slot.at,
+                    type_name(v, v->holder), (void *)v->holder);
+    return buffer;
+}
+
+static void reject_target(verifier *v, const char *place, const gc_object *target)
+{
+    const tn_gc *home = gc_heap_at(target);
+    const tn_span *span = home ? NULL : tn_pagemap_find(target);
+    bool is_free = span && tn_tag_kind(tn_span_tag(span)) >= TN_SPAN_DIRTY;
+    if (home && home != v->gc)
+        fail(v, "reference to another heap: %s holds %p, which is in heap \"%s\" and not in \"%s\"",
+             place, (const void *)target, home->budget.name.text, v->gc->budget.name.text);
+    else if (is_free || (home && !gc_find_object(v->gc, (uintptr_t)target)))
+        fail(v,
+             "stale pointer: %s holds %p, whose object has moved or died; it was kept where the "
+             "collector could not see it",
+             place, (const void *)target);
+    else
+        fail(v, "bad reference: %s holds %p, where no object of this heap starts", place,
+             (const void *)target);
 }
 
 static void check_slot(void *context, gc_slot slot)
@@ -172,27 +209,20 @@ static void check_slot(void *context, gc_slot slot)
     gc_object *target = gc_slot_target(v->gc->tags, slot);
     if (!target || v->has_failed)
         return;
-    size_t offset = (uintptr_t)slot.at - (uintptr_t)v->holder;
-    bool is_object = gc_find_object(v->gc, (uintptr_t)target) == target;
-    if (!is_object && !v->holder)
-        fail(v, "bad reference: the root at %p holds %p, where no object of this heap starts",
-             (void *)slot.at, (void *)target);
-    else if (!is_object)
-        fail(v,
-             "bad reference: offset %zu of the %s at %p holds %p, where no object of this heap "
-             "starts",
-             offset, type_name(v, v->holder), (void *)v->holder, (void *)target);
+    char place[200];
+    if (gc_find_object(v->gc, (uintptr_t)target) != target)
+        reject_target(v, describe_slot(v, slot, place, sizeof place), target);
     else if (v->holder && gc_header(v->holder) & GC_OLD && gc_is_young(target) &&
              !is_remembered(v, slot))
-        fail(v, "missed barrier: offset %zu of the %s at %p was given a young %s without tn_store",
-             offset, type_name(v, v->holder), (void *)v->holder, type_name(v, target));
+        fail(v, "missed barrier: %s was given a young %.100s without tn_store",
+             describe_slot(v, slot, place, sizeof place), type_name(v, target));
 }
 
 static void check_slots(verifier *v, gc_object *object)
 {
     v->holder = object;
-    if (gc_header(object) & GC_TRACED)
-        gc_visit_slots(v->gc->types.by_id, object, gc_header(object), check_slot, v);
+    if (!gc_is_filler(gc_header(object)))
+        gc_visit_slots(gc_types_by_id(&v->gc->types), object, check_slot, v);
 }
 
 static void check_slots_in(verifier *v, gc_block *block)
@@ -214,10 +244,9 @@ static void each_block(verifier *v, void (*check)(verifier *v, gc_block *block))
     const struct {
         tn_list *blocks;
         gc_label label;
-    } spaces[] = {{&gc->young.blocks, GC_LABEL_YOUNG},
-                  {&gc->large.young, GC_LABEL_YOUNG},
-                  {&gc->old.swept, GC_LABEL_OLD},
-                  {&gc->old.unswept, GC_LABEL_OLD},
+    } spaces[] = {{&gc->young.blocks, GC_LABEL_YOUNG}, {&gc->large.young, GC_LABEL_YOUNG},
+                  {&gc->old.swept, GC_LABEL_OLD},      {&gc->old.unswept, GC_LABEL_OLD},
+                  {&gc->fixed.swept, GC_LABEL_OLD},    {&gc->fixed.unswept, GC_LABEL_OLD},
                   {&gc->large.old, GC_LABEL_OLD}};
     for (size_t i = 0; i < TN_COUNT_OF(spaces); i++) {
         GC_EACH_BLOCK (block, spaces[i].blocks) {
@@ -236,23 +265,13 @@ bool gc_verify(tn_gc *gc)
     each_block(&v, check_block);
 
     size_t listed_count = check_remembered(&v, &gc->remembered);
-    TN_LIST_EACH (link, &gc->mutators)
-        listed_count += check_remembered(&v, &gc_mutator_of_link(link)->remembered);
+    GC_EACH_MUTATOR(mutator, gc)
+    listed_count += check_remembered(&v, &mutator->remembered);
     if (listed_count != v.remembered_count && !v.is_incomplete)
         fail(&v, "%zu objects are flagged as remembered, and %zu are listed", v.remembered_count,
              listed_count);
 
-    gc_roots_visit(&gc->roots, check_slot, &v);
+    gc_visit_outside_slots(gc, check_slot, &v);
     each_block(&v, check_slots_in);
     return !v.has_failed;
-}
-
-bool tn_gc_verify(tn_mutator *mutator)
-{
-    tn_gc *gc = gc_mutator_of(mutator)->gc;
-    tn_lock_acquire(&gc->lock);
-    gc_close_contexts(gc);
-    bool is_sound = gc_verify(gc);
-    tn_lock_release(&gc->lock);
-    return is_sound;
 }

@@ -6,9 +6,10 @@
 
 bool gc_worklist_grow(gc_worklist *list, const tn_account *account)
 {
-    if (!list->is_stuck)
-        list->is_stuck =
-            !tn_metadata_grow(account, &list->entries, &list->capacity, sizeof(uintptr_t));
+    if (list->is_stuck)
+        return false;
+    list->is_stuck = true;
+    list->is_stuck = !tn_metadata_grow(account, &list->entries, &list->capacity, sizeof(uintptr_t));
     return !list->is_stuck;
 }
 

@@ -8,7 +8,7 @@
 typedef struct gc_worklist {
     uintptr_t *entries;
     size_t count, capacity;
-    bool is_stuck; /* growing has failed, and is not tried again until the list is emptied */
+    bool is_stuck; /* growing is under way, or has failed and waits for the list to be emptied */
 } gc_worklist;
 
 bool gc_worklist_grow(gc_worklist *list, const tn_account *account);
@@ -19,6 +19,14 @@ TN_INLINE bool gc_worklist_push(gc_worklist *list, const tn_account *account, ui
         return false;
     list->entries[list->count++] = entry;
     return true;
+}
+
+/* Empties a list whose thread was cut off at any instruction. One that was growing is lost. */
+static inline void gc_worklist_salvage(gc_worklist *list)
+{
+    if (list->is_stuck)
+        *list = (gc_worklist){0};
+    list->count = 0;
 }
 
 /* Empties the list, and frees its memory if that is more than is worth keeping. */

@@ -22,6 +22,17 @@ static void lay_bricks(char *base, size_t size)
         block->bricks[brick] = (uint16_t)(offset / GC_WORD);
 }
 
+/* Makes the bricks that lead to a header which is about to go lead to an earlier one. They are the
+ * first after it, if there are any. */
+static void lead_bricks_back(const char *gone, const char *earlier)
+{
+    gc_block *block = gc_block_of(gone);
+    size_t word = gc_word_in_block(gone);
+    for (size_t brick = (word * GC_WORD + GC_BRICK_BYTES - 1) / GC_BRICK_BYTES;
+         brick < GC_BRICK_COUNT && block->bricks[brick] == word; brick++)
+        block->bricks[brick] = (uint16_t)gc_word_in_block(earlier);
+}
+
 /* Makes a run, which may be empty, a filler; and offers it for allocation if it can be listed. */
 static void add_hole(gc_young_space *space, char *base, size_t size)
 {
@@ -74,14 +85,17 @@ void gc_young_close(gc_young_space *space, gc_context *context)
 {
     size_t size = (size_t)(context->impl_limit - context->impl_cursor);
     space->taken_bytes -= size;
-    if (size && context->impl_limit == (char *)space->holes)
+    if (size && context->impl_limit == (char *)space->holes) {
         size += pop_hole(space);
+        lead_bricks_back(context->impl_limit, context->impl_cursor);
+    }
     add_hole(space, context->impl_cursor, size);
     *context = (gc_context){0};
 }
 
 typedef struct kept_census {
     size_t young_count, old_count, old_bytes;
+    bool needs_salt; /* one is hashed by its address */
 } kept_census;
 
 /* Drops the starts of the objects that died or moved, and counts the rest. */
@@ -96,6 +110,7 @@ static kept_census review_kept(gc_block *block)
             continue;
         }
         gc_set_header(object, header & ~(uint64_t)GC_KEPT);
+        census.needs_salt |= gc_is_hashed_by_address(header);
         if (header & GC_OLD) {
             census.old_count++;
             census.old_bytes += gc_footprint(header);
@@ -145,7 +160,7 @@ static void keep_young(tn_gc *gc, gc_block *block, gap_visitor *treat_gap)
 
 static void retire(tn_gc *gc, gc_block *block)
 {
-    gc_old_add_block(gc, block);
+    gc_old_add_block(&gc->old, block);
     visit_gaps(gc, block, gc_old_add_hole);
 }
 
@@ -160,18 +175,22 @@ void gc_young_sweep(tn_gc *gc, gc_young_space *survivors, bool retire_all)
     for (gc_block *block; (block = (gc_block *)swept.last);) {
         tn_list_remove(&swept, &block->link);
         kept_census kept = block->has_kept ? review_kept(block) : (kept_census){0};
-        /* At the limit, a crowded block is better than none. */
-        bool is_crowded = (kept.old_count > RESIDENTS_MAX || kept.old_bytes > GC_BLOCK_BYTES / 2) &&
+        /* Under one salt, each round of objects would get the same hashes. At the limit, though,
+         * any block is better than none. */
+        bool is_crowded = (kept.old_count > RESIDENTS_MAX || kept.old_bytes > GC_BLOCK_BYTES / 2 ||
+                           kept.needs_salt) &&
                           gc_blocks_room(gc);
+        if (!kept.needs_salt)
+            gc_block_renew_salt(gc, block);
         if (!kept.young_count && !kept.old_count) {
             gc_block_give(gc, block);
         } else if (!kept.young_count && (retire_all || is_crowded)) {
             retire(gc, block);
-            gc->old.grown_bytes += GC_BLOCK_CAPACITY - kept.old_bytes;
+            gc->grown_bytes += GC_BLOCK_CAPACITY - kept.old_bytes;
         } else if (kept.young_count && is_crowded) {
             keep_young(gc, block, poison_gap); /* takes no more, and so can retire next time */
         } else {
-            keep_young(gc, block, gc->stress ? poison_gap : reuse_gap);
+            keep_young(gc, block, gc->poisons ? poison_gap : reuse_gap);
         }
     }
 }
@@ -180,7 +199,7 @@ size_t gc_young_relabel(tn_gc *gc)
 {
     size_t promoted_bytes = 0;
     for (gc_block *block; (block = (gc_block *)tn_list_pop(&gc->young.blocks));) {
-        gc_old_add_block(gc, block);
+        gc_old_add_block(&gc->old, block);
         for (char *base = (char *)(block + 1); base < (char *)block + GC_BLOCK_BYTES;) {
             __builtin_prefetch(base + 512, 1);
             uint64_t header = gc_header(gc_object_at(base));

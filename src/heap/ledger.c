@@ -2,65 +2,13 @@
 
 #include <string.h>
 
-#define FIRST_CAPACITY 1024
-
-typedef struct table {
-    tn_node **buckets;
-    size_t capacity; /* 0 or a power of two */
-    size_t count;
-} table;
-
 tn_lock tn_ledger_lock;
-static table records, traces;
+static tn_table records, traces;
 static tn_record departed[16]; /* newest first */
 
-static tn_node **bucket_of(const table *in, uintptr_t key)
+static tn_node *add(tn_table *table, uintptr_t key, size_t size)
 {
-    return &in->buckets[tn_scramble(key) & (in->capacity - 1)];
-}
-
-static tn_node *find(const table *in, uintptr_t key)
-{
-    tn_node *node = in->capacity ? *bucket_of(in, key) : NULL;
-    while (node && node->key != key)
-        node = node->next;
-    return node;
-}
-
-static void insert(table *in, tn_node *node)
-{
-    node->next = *bucket_of(in, node->key);
-    *bucket_of(in, node->key) = node;
-    in->count++;
-}
-
-/* Should it fail, the chains just get longer. */
-static void grow(table *old)
-{
-    table grown = {.capacity = tn_max(2 * old->capacity, FIRST_CAPACITY)};
-    grown.buckets = tn_metadata_alloc(&tn_unpaid_account, grown.capacity * sizeof(void *));
-    if (!grown.buckets)
-        return;
-    for (size_t i = 0; i < old->capacity; i++) {
-        for (tn_node *node; (node = old->buckets[i]);) {
-            old->buckets[i] = node->next;
-            insert(&grown, node);
-        }
-    }
-    tn_metadata_free(&tn_unpaid_account, old->buckets, old->capacity * sizeof(void *));
-    *old = grown;
-}
-
-static tn_node *add(table *to, uintptr_t key, size_t size)
-{
-    if (to->count >= to->capacity)
-        grow(to);
-    tn_node *node = to->capacity ? tn_metadata_alloc(&tn_unpaid_account, size) : NULL;
-    if (node) {
-        node->key = key;
-        insert(to, node);
-    }
-    return node;
+    return tn_table_add_new(table, &tn_unpaid_account, key, size);
 }
 
 tn_record *tn_ledger_add(const void *block)
@@ -70,17 +18,13 @@ tn_record *tn_ledger_add(const void *block)
 
 void tn_ledger_remove(tn_record *record)
 {
-    tn_node **link = bucket_of(&records, record->node.key);
-    while (*link != &record->node)
-        link = &(*link)->next;
-    *link = record->node.next;
-    records.count--;
+    tn_table_remove(&records, &record->node);
     tn_metadata_free(&tn_unpaid_account, record, sizeof *record);
 }
 
 tn_record *tn_ledger_find(const void *block)
 {
-    return (tn_record *)find(&records, ~(uintptr_t)block);
+    return (tn_record *)tn_table_find(&records, ~(uintptr_t)block);
 }
 
 void tn_ledger_remember(const tn_record *record)
@@ -110,7 +54,7 @@ tn_trace *tn_ledger_intern(const uintptr_t *frames, size_t frame_count)
     uintptr_t key = frame_count;
     for (size_t i = 0; i < frame_count; i++)
         key = tn_scramble(key ^ frames[i]);
-    tn_trace *trace = (tn_trace *)find(&traces, key);
+    tn_trace *trace = (tn_trace *)tn_table_find(&traces, key);
     size_t size = frame_count * sizeof *frames;
     if (!trace && (trace = (tn_trace *)add(&traces, key, sizeof *trace + size))) {
         trace->frame_count = frame_count;

@@ -3,13 +3,9 @@
 #define TN_HEAP_LEDGER_H
 
 #include "heap/cache.h"
+#include "pool/table.h"
 
 #define TN_TRACE_FRAMES 20
-
-typedef struct tn_node {
-    struct tn_node *next;
-    uintptr_t key;
-} tn_node;
 
 /* A call stack, stored once and for good. */
 typedef struct tn_trace {

@@ -58,7 +58,7 @@ static void start_debug_heap(void)
 
 __attribute__((weak)) void tn_init(void)
 {
-    static const tn_client *const clients[] = {&tn_heap_client, &tn_zone_client, &tn_gc_client,
+    static const tn_client *const clients[] = {&tn_gc_client, &tn_heap_client, &tn_zone_client,
                                                NULL};
     static atomic_flag has_run = ATOMIC_FLAG_INIT;
     if (atomic_flag_test_and_set(&has_run))

@@ -14,6 +14,9 @@ enum { FUTEX_WAIT_PRIVATE = 128, FUTEX_WAKE_PRIVATE = 129 };
 /* Spinning lasts about as long as sleeping and being woken would. */
 enum { SPIN_COUNT = 100 };
 
+/* For a wait on another thread's work, which a virtual machine is slow to wake from. */
+enum { LONG_SPIN_COUNT = 2000 };
+
 static void relax(void)
 {
 #if defined(__x86_64__)
@@ -36,6 +39,20 @@ bool tn_os_sleep_while(atomic_int *word, int value, uint64_t timeout_ms)
 {
     struct timespec timeout = {(time_t)(timeout_ms / 1000), (long)(timeout_ms % 1000) * 1000000};
     return futex(word, FUTEX_WAIT_PRIVATE, value, &timeout) == ETIMEDOUT;
+}
+
+bool tn_os_spin_while(atomic_int *word, int value)
+{
+    for (int i = 0; i < LONG_SPIN_COUNT && atomic_load(word) == value; i++)
+        relax();
+    return atomic_load(word) != value;
+}
+
+void tn_os_await_change(atomic_int *word, int value)
+{
+    if (!tn_os_spin_while(word, value))
+        while (atomic_load(word) == value)
+            futex(word, FUTEX_WAIT_PRIVATE, value, NULL);
 }
 
 void tn_os_wake_all(atomic_int *word)

@@ -46,6 +46,13 @@ void tn_lock_freeze(tn_lock *lock, bool frozen);
 /* Sleeps while `word` is `value`, until woken or for `timeout_ms`. Returns whether the time ran
  * out. It may return early for no reason. */
 bool tn_os_sleep_while(atomic_int *word, int value, uint64_t timeout_ms);
+
+/* Spins a little, then sleeps, until `word` is no longer `value`. */
+void tn_os_await_change(atomic_int *word, int value);
+
+/* Only spins. Returns whether it changed. */
+bool tn_os_spin_while(atomic_int *word, int value);
+
 void tn_os_wake_all(atomic_int *word);
 
 #endif

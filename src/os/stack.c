@@ -1,6 +1,7 @@
 #include "os/stack.h"
 
 #include "base/check.h"
+#include "os/checker.h"
 #include "os/fault.h"
 
 #include <errno.h>
@@ -59,23 +60,34 @@ TN_NOINLINE TN_UNSANITIZED void tn_os_stack_freeze(tn_stack *stack, void (*work)
 #else
     __asm__ volatile("mov %0, sp" : "=r"(stack->top));
 #endif
-    if (stack->top < stack->low || stack->top >= stack->high)
-        tn_fatal("a mutator was used off the stack of the thread that attached it");
     stack->fake_frames = __asan_get_current_fake_stack ? __asan_get_current_fake_stack() : NULL;
     work(argument);
     __asm__ volatile("" : : "m"(saved)); /* the frame outlives `work` */
     stack->top = NULL;
 }
 
+/* A stack has words that were never written, and memcheck would report each use of one. */
+static TN_NOINLINE TN_UNSANITIZED uintptr_t vouch_for(uintptr_t word)
+{
+    tn_checker_tell(&word, sizeof word, TN_ACCESS_FULL);
+    return word;
+}
+
 TN_UNSANITIZED void tn_os_stack_scan(const tn_stack *stack, void (*visit)(void *, uintptr_t),
                                      void *argument)
 {
+    if (stack->top < stack->low || stack->top >= stack->high)
+        tn_fatal("a mutator was used off its thread's stack: a fiber needs tn_fiber_register, and "
+                 "each switch tn_fiber_switch");
     for (const uintptr_t *at = (const void *)stack->top; (const char *)(at + 1) <= stack->high;
          at++) {
-        visit(argument, *at);
+        uintptr_t word = *at;
+        if (tn_checker_is_present && !stack->fake_frames)
+            word = vouch_for(word);
+        visit(argument, word);
         void *begin, *end;
         if (stack->fake_frames &&
-            __asan_addr_is_in_fake_stack(stack->fake_frames, (void *)*at, &begin, &end))
+            __asan_addr_is_in_fake_stack(stack->fake_frames, (void *)word, &begin, &end))
             for (const uintptr_t *local = begin; local < (const uintptr_t *)end; local++)
                 visit(argument, *local);
     }

@@ -13,11 +13,11 @@ typedef struct tn_stack {
 /* Finds the bounds of the calling thread's stack. Returns 0 or an errno. Calls malloc. */
 int tn_os_stack_find(tn_stack *stack);
 
-/* Saves the caller's registers on `stack` and calls `work`, whose own frames lie below `top`.
- * Ends the process if the caller is running on some other stack. */
+/* Saves the caller's registers on `stack` and calls `work`, whose own frames lie below `top`. */
 void tn_os_stack_freeze(tn_stack *stack, void (*work)(void *), void *argument);
 
-/* Calls `visit` with each word of a frozen stack. */
+/* Calls `visit` with each word of a frozen stack. Ends the process if the frames that were frozen
+ * lay on some other stack. */
 void tn_os_stack_scan(const tn_stack *stack, void (*visit)(void *, uintptr_t), void *argument);
 
 #endif

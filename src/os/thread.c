@@ -4,6 +4,7 @@
 #include "os/fault.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdatomic.h>
 
@@ -47,6 +48,35 @@ bool tn_os_watch_thread(void)
         state = watched ? WATCHED : UNWATCHED;
     }
     return state == WATCHED;
+}
+
+static pthread_key_t late_key;
+static int late_key_error;
+static TN_THREAD_LOCAL void (*late_callback)(void);
+
+/* Sanitizers take the last round for themselves. */
+static void on_late_exit(void *round)
+{
+    if ((uintptr_t)round >= PTHREAD_DESTRUCTOR_ITERATIONS - 1 ||
+        pthread_setspecific(late_key, (char *)round + 1) != 0)
+        late_callback();
+}
+
+static void create_late_key(void)
+{
+    late_key_error = pthread_key_create(&late_key, on_late_exit);
+}
+
+int tn_os_call_at_late_exit(void (*callback)(void))
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (tn_fault_strikes(TN_CALL_THREAD))
+        return ENOMEM;
+    pthread_once(&once, create_late_key);
+    late_callback = callback;
+    if (late_key_error || pthread_getspecific(late_key))
+        return late_key_error;
+    return pthread_setspecific(late_key, (void *)1);
 }
 
 /* ThreadSanitizer takes a mutex that outlives its holder for a fault, so it never sees one held. */

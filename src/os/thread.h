@@ -15,6 +15,10 @@ void tn_os_on_thread_exit(void (*callback)(void));
  * before tn_os_on_thread_exit, nor once it has called it. May call malloc. */
 bool tn_os_watch_thread(void);
 
+/* Has the calling thread call `callback`, in place of any earlier one, as it exits and after the
+ * program's key destructors. Returns 0 or an errno. May call malloc. */
+int tn_os_call_at_late_exit(void (*callback)(void));
+
 /* A thread that is first watched in its last round of key destructors never makes that call. A
  * lifeline shows afterwards that it has gone. The caller serializes the calls on each. */
 typedef struct tn_lifeline {

@@ -2,6 +2,7 @@
 
 #include "base/check.h"
 #include "os/thread.h"
+#include "os/workers.h"
 #include "pool/cleaner.h"
 #include "pool/pools.h"
 
@@ -67,7 +68,11 @@ static void after_fork(void)
 static void after_fork_in_child(void)
 {
     tn_cleaner_forget_thread();
+    tn_workers_forget();
     after_fork();
+    for (const tn_client *const *client = registered; *client; client++)
+        if ((*client)->forked)
+            (*client)->forked();
 }
 
 void tn_clients_start(const tn_client *const *clients)

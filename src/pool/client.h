@@ -17,6 +17,8 @@ typedef struct tn_client {
     void (*thread_exit)(void);
     /* Takes all the client's locks before a fork, or releases them after it, on both sides. */
     void (*freeze)(bool frozen);
+    /* Follows that in the child, which has only the calling thread. */
+    void (*forked)(void);
     /* Adds what `address` is, if it is the client's, and returns whether. `span` holds the address,
      * or is NULL. Takes no lock. */
     bool (*describe)(const tn_span *span, const char *address, tn_text *text);

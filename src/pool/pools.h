@@ -7,6 +7,10 @@
 /* Makes zeroed memory an empty pool over a fixed range, and lists it. */
 void tn_pool_set_up(tn_pool *pool, tn_source source, char *start, char *end);
 
+/* Returns a pool over a new reservation of about `size` bytes, or NULL; and frees an unused one. */
+tn_pool *tn_pool_reserve(size_t size);
+void tn_pool_unreserve(tn_pool *pool);
+
 /* Takes a pool off the list. */
 void tn_pool_retire(tn_pool *pool);
 

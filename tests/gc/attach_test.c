@@ -1,4 +1,4 @@
-/* Threads and heaps: one thread in a heap at a time, and any number of heaps. */
+/* Threads and heaps: attaching, detaching, and any number of heaps. */
 #include "fixture.h"
 #include "message.h"
 
@@ -6,35 +6,21 @@
 
 #include "support/thread.h"
 
-static void *attach_and_leave(void *gc)
+static void test_attaching_nests(void **state)
 {
-    tn_mutator *mutator = tn_gc_attach(gc);
-    REQUIRE(mutator || errno == EBUSY);
-    if (mutator)
-        tn_gc_detach(mutator);
-    return mutator ? gc : NULL;
-}
-
-static void attach_twice(void *unused)
-{
-    (void)unused;
+    (void)state;
     fixture *heap = fixture_create((tn_gc_options){0});
     assert_ptr_equal(tn_gc_attach(heap->gc), heap->mutator);
     tn_gc_detach(heap->mutator);
+    assert_ptr_equal(tn_gc_current(heap->gc), heap->mutator);
     struct node *node = new_node(heap, 5);
-    assert_null(thread_run(attach_and_leave, heap->gc));
     compact(heap);
     assert_int_equal(node->value, 5);
 
     tn_gc_detach(heap->mutator);
-    assert_non_null(thread_run(attach_and_leave, heap->gc));
+    assert_null(tn_gc_current(heap->gc));
     tn_gc_destroy(heap->gc);
-}
-
-static void test_attaching_nests_and_keeps_other_threads_out(void **state)
-{
-    (void)state;
-    assert_child_says(attach_twice, NULL, "attached");
+    free(heap);
 }
 
 static void *take_over(void *argument)
@@ -131,7 +117,7 @@ static void test_threads_use_their_own_heaps_at_once(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_attaching_nests_and_keeps_other_threads_out),
+        cmocka_unit_test(test_attaching_nests),
         cmocka_unit_test(test_a_heap_passes_from_thread_to_thread),
         cmocka_unit_test(test_attaching_for_each_allocation_wastes_nothing),
         cmocka_unit_test(test_one_thread_uses_many_heaps),

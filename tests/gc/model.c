@@ -10,6 +10,7 @@
 typedef struct found_list {
     model_node **nodes;
     size_t count;
+    tn_mutator *mutator;
 } found_list;
 
 void model_clear(model *graph)
@@ -44,9 +45,32 @@ model_object model_follow(const model_word *word, uint64_t slot)
     return (model_object){word->target, word->target ? (void *)(slot & ADDRESS_BITS) : NULL};
 }
 
+uint64_t model_read(tn_mutator *mutator, model_object holder, size_t index)
+{
+    const uint64_t *slot = (const uint64_t *)holder.address + index;
+    model_word *word = &holder.node->words[index];
+    word_hold hold = shape_word_hold(holder.node->shape, index);
+    if (hold == HOLD_STRONG)
+        return *slot;
+    if (hold == HOLD_DEPENDENT)
+        model_read(mutator, holder, index - 1);
+    if (word->is_void)
+        return 0;
+    uint64_t actual = shape_word_kind(holder.node->shape, index) == WORD_REF
+                          ? (uintptr_t)tn_load_weak(mutator, slot)
+                          : tn_load_weak_value(mutator, slot);
+    if (hold != HOLD_DEPENDENT && word->target && !(actual & ADDRESS_BITS)) {
+        word->target->has_died = true;
+        word->target = NULL;
+        if (hold == HOLD_KEY)
+            word[1] = (model_word){.is_void = true};
+    }
+    return actual;
+}
+
 uint64_t model_point(model_word *word, uint64_t bits, model_object target)
 {
-    *word = (model_word){bits, target.node};
+    *word = (model_word){bits, target.node, false};
     return bits | (uintptr_t)target.address;
 }
 
@@ -78,16 +102,22 @@ static bool check_word(model *graph, found_list *found, const char *owner, size_
     return true;
 }
 
-static bool check_object(model *graph, found_list *found, const model_node *node)
+static bool check_object(model *graph, found_list *found, model_node *node)
 {
     const char *object = node->found_at;
     if (tn_id_of(object) != node->shape->id || tn_size_of(object) != node->size)
         return differs(graph, "%s of %zu bytes at %p has id %u and %zu bytes", node->shape->name,
                        node->size, (const void *)object, tn_id_of(object), tn_size_of(object));
+    if ((node->hash && tn_hash_of((void *)(uintptr_t)object) != node->hash) ||
+        (node->fixed_at && node->fixed_at != object) ||
+        (uintptr_t)object % (node->shape->alignment ? 16 : 8))
+        return differs(graph, "%s at %p has lost its hash, its place or its alignment",
+                       node->shape->name, (const void *)object);
     for (size_t offset = 0; offset < node->size; offset += 8) {
         uint64_t actual = 0;
         if (node->size - offset >= 8)
-            memcpy(&actual, object + offset, 8);
+            actual = model_read(found->mutator, (model_object){node, (void *)(uintptr_t)object},
+                                offset / 8);
         else
             memcpy(&actual, object + offset, node->size - offset);
         if (!check_word(graph, found, node->shape->name, offset / 8, &node->words[offset / 8],
@@ -113,6 +143,10 @@ static bool check_graph(model *graph, found_list *found)
     for (size_t i = 0; i < found->count; i++)
         if (!check_object(graph, found, found->nodes[i]))
             return false;
+    for (size_t i = 0; i < found->count; i++)
+        if (found->nodes[i]->has_died)
+            return differs(graph, "a weak word was cleared, though its %s at %p lives",
+                           found->nodes[i]->shape->name, (const void *)found->nodes[i]->found_at);
 
     qsort((void *)found->nodes, found->count, sizeof(model_node *), by_address);
     for (size_t i = 1; i < found->count; i++) {
@@ -142,12 +176,13 @@ static void sweep(model *graph)
         graph->peak_live_bytes = graph->live_bytes;
 }
 
-bool model_compare(model *graph)
+bool model_compare(model *graph, tn_mutator *mutator)
 {
     size_t node_count = 0;
     for (const model_node *node = graph->nodes; node; node = node->next)
         node_count++;
-    found_list found = {.nodes = (model_node **)calloc(node_count + 1, sizeof(model_node *))};
+    found_list found = {.nodes = (model_node **)calloc(node_count + 1, sizeof(model_node *)),
+                        .mutator = mutator};
     REQUIRE(found.nodes);
     bool matches = check_graph(graph, &found);
     free((void *)found.nodes);

@@ -4,6 +4,22 @@
 
 enum { HUGE_RECORD = SHAPE_COUNT - 1 };
 
+_Atomic size_t shape_unreleased_count;
+
+static const tn_field far_fields[] = {{520, 64, TN_SLOT_REF}, {1000, 40, TN_SLOT_VALUE}};
+
+static void trace_even_words(void *object, tn_tracer *tracer)
+{
+    for (size_t i = 0; i < tn_size_of(object) / 8; i += 2)
+        tn_trace_value(tracer, (tn_value *)object + i);
+}
+
+static void count_release(void *object)
+{
+    (void)object;
+    shape_unreleased_count--;
+}
+
 const tn_type_spec shapes[SHAPE_COUNT] = {
     {.id = 1, .name = "empty"},
     {.id = 2, .name = "leaf", .size = 21},
@@ -21,7 +37,28 @@ const tn_type_spec shapes[SHAPE_COUNT] = {
      .refs = WORD(2),
      .values = WORD(0),
      .tail = TN_TAIL_REFS},
-    {.id = 12, .name = "huge record", .size = 90000, .refs = WORD(3), .values = WORD(60)},
+    {.id = 12, .name = "aligned", .size = 24, .refs = WORD(0) | WORD(2), .alignment = 16},
+    {.id = 13,
+     .name = "weak box",
+     .size = 24,
+     .refs = WORD(0),
+     .values = WORD(2),
+     .weak = WORD(1) | WORD(2)},
+    {.id = 14, .name = "weak refs", .tail = TN_TAIL_WEAK_REFS},
+    {.id = 15, .name = "ephemeron", .size = 16, .key = WORD(0), .refs = WORD(1)},
+    {.id = 16,
+     .name = "entries",
+     .tail = TN_TAIL_STRUCTS,
+     .element = {.size = 24, .key = WORD(0), .values = WORD(0) | WORD(1)}},
+    {.id = 17,
+     .name = "structs",
+     .size = 8,
+     .tail = TN_TAIL_STRUCTS,
+     .element = {.size = 24, .refs = WORD(0), .values = WORD(2)}},
+    {.id = 18, .name = "far", .size = 1040, .fields = far_fields, .field_count = 2},
+    {.id = 19, .name = "traced", .size = 16, .tail = TN_TAIL_BYTES, .trace = trace_even_words},
+    {.id = 20, .name = "owner", .size = 16, .refs = WORD(1), .release = count_release},
+    {.id = 21, .name = "huge record", .size = 90000, .refs = WORD(3), .values = WORD(60)},
 };
 
 const tagging taggings[TAGGING_COUNT] = {
@@ -32,25 +69,57 @@ const tagging taggings[TAGGING_COUNT] = {
     {"doubles are offset", 0xffff000000000002, 0},
 };
 
-static size_t element_size(const tn_type_spec *shape)
+size_t shape_element_size(const tn_type_spec *shape)
 {
-    return shape->tail == TN_TAIL_BYTES ? 1 : 8;
+    return shape->tail == TN_TAIL_STRUCTS ? shape->element.size
+           : shape->tail == TN_TAIL_BYTES ? 1
+                                          : 8;
 }
 
 size_t shape_size(const tn_type_spec *shape, size_t tail_count)
 {
-    return shape->size + tail_count * element_size(shape);
+    return shape->size + tail_count * shape_element_size(shape);
+}
+
+/* Returns the struct that a word is in, and sets `bit` to the word's in that one's masks. */
+static tn_element_spec part_at(const tn_type_spec *shape, size_t index, uint64_t *bit)
+{
+    tn_element_spec part = {
+        .refs = shape->refs, .values = shape->values, .weak = shape->weak, .key = shape->key};
+    if (index * 8 >= shape->size && shape->tail >= TN_TAIL_REFS) {
+        index = (index - shape->size / 8) % (shape_element_size(shape) / 8);
+        part = shape->tail == TN_TAIL_STRUCTS
+                   ? shape->element
+                   : (tn_element_spec){.refs = shape->tail == TN_TAIL_REFS,
+                                       .values = shape->tail == TN_TAIL_VALUES,
+                                       .weak = shape->tail == TN_TAIL_WEAK_REFS};
+    }
+    *bit = index < 64 ? WORD(index) : 0;
+    return part;
 }
 
 word_kind shape_word_kind(const tn_type_spec *shape, size_t index)
 {
-    if (index * 8 >= shape->size && shape->tail >= TN_TAIL_REFS)
-        return shape->tail == TN_TAIL_REFS ? WORD_REF : WORD_VALUE;
-    if (index >= 64)
-        return WORD_RAW;
-    return shape->refs & WORD(index)     ? WORD_REF
-           : shape->values & WORD(index) ? WORD_VALUE
-                                         : WORD_RAW;
+    if (shape->trace)
+        return index % 2 ? WORD_RAW : WORD_VALUE;
+    for (size_t i = 0; i < shape->field_count; i++)
+        if (index * 8 - shape->fields[i].offset < shape->fields[i].size)
+            return shape->fields[i].kind == TN_SLOT_REF ? WORD_REF : WORD_VALUE;
+    uint64_t bit;
+    tn_element_spec part = part_at(shape, index, &bit);
+    return part.values & bit                          ? WORD_VALUE
+           : (part.refs | part.weak | part.key) & bit ? WORD_REF
+                                                      : WORD_RAW;
+}
+
+word_hold shape_word_hold(const tn_type_spec *shape, size_t index)
+{
+    uint64_t bit;
+    tn_element_spec part = part_at(shape, index, &bit);
+    return part.key & bit        ? HOLD_KEY
+           : part.key << 1 & bit ? HOLD_DEPENDENT
+           : part.weak & bit     ? HOLD_WEAK
+                                 : HOLD_STRONG;
 }
 
 static size_t pick_tail_bytes(rng *random)
@@ -68,7 +137,8 @@ const tn_type_spec *shape_pick(rng *random, size_t *tail_count)
 {
     size_t index = rng_one_in(random, 5000) ? HUGE_RECORD : rng_below(random, HUGE_RECORD);
     const tn_type_spec *shape = &shapes[index];
-    *tail_count = shape->tail == TN_TAIL_NONE ? 0 : pick_tail_bytes(random) / element_size(shape);
+    *tail_count =
+        shape->tail == TN_TAIL_NONE ? 0 : pick_tail_bytes(random) / shape_element_size(shape);
     return shape;
 }
 

@@ -8,9 +8,12 @@
 
 #define ADDRESS_BITS ((uint64_t)0x0000fffffffffff8)
 
-enum { SHAPE_COUNT = 12, TAGGING_COUNT = 5, LARGE_BYTES = 85000 };
+enum { SHAPE_COUNT = 21, TAGGING_COUNT = 5, LARGE_BYTES = 85000 };
 
 typedef enum word_kind { WORD_RAW, WORD_REF, WORD_VALUE } word_kind;
+
+/* A dependent word follows its key. */
+typedef enum word_hold { HOLD_STRONG, HOLD_WEAK, HOLD_KEY, HOLD_DEPENDENT } word_hold;
 
 typedef struct tagging {
     const char *name;
@@ -21,8 +24,13 @@ typedef struct tagging {
 extern const tn_type_spec shapes[SHAPE_COUNT];
 extern const tagging taggings[TAGGING_COUNT];
 
+/* Objects with the release hook that it has yet to be called on. Their maker counts them in. */
+extern _Atomic size_t shape_unreleased_count;
+
+size_t shape_element_size(const tn_type_spec *shape);
 size_t shape_size(const tn_type_spec *shape, size_t tail_count);
 word_kind shape_word_kind(const tn_type_spec *shape, size_t index);
+word_hold shape_word_hold(const tn_type_spec *shape, size_t index);
 
 /* Returns a shape and sets `tail_count`: mostly a small object, at times a mid-size or large one.
  */

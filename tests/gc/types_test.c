@@ -31,7 +31,7 @@ static void test_a_bad_spec_is_refused_by_name(void **state)
         {{.size = 16, .refs = 3, .values = 2}, "both"},
         {{.size = 12, .tail = TN_TAIL_REFS}, "8"},
         {{.size = 4, .tail = TN_TAIL_VALUES}, "8"},
-        {{.tail = (tn_tail)4}, "tail"},
+        {{.tail = (tn_tail)7}, "tail"},
         {{.size = 32 * GIB}, "size"},
         {{.size = SIZE_MAX}, "size"},
         {{.size = 8, .id = TN_TYPE_ID_MAX + 1}, "id"},

@@ -57,7 +57,7 @@ static void drop_a_remembered_object(fixture *heap)
 
 static void add_a_start_inside_an_object(fixture *heap)
 {
-    gc_old_finish_sweep(heap->gc);
+    gc_finish_sweeps(heap->gc);
     gc_note_start(heap->roots[0]);
 }
 

@@ -16,7 +16,7 @@ static void starve(fixture *heap)
 
 static void feed(fixture *heap)
 {
-    heap->gc->budget.limit_bytes = 0;
+    heap->gc->budget.limit_bytes = GIB;
 }
 
 /* Each node refers to two others. Only the first is rooted. */

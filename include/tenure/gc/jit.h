@@ -1,0 +1,43 @@
+/* The fast paths, for a compiler that emits them. With `p` from tn_gc_fast_paths, and `m` a
+ * mutator:
+ *
+ *   allocate  cursor = load(m + p.cursor_offset); next = cursor + shape.footprint_bytes
+ *             if (next > load(m + p.limit_offset), unsigned) return p.allocate(m, type, count)
+ *             store(m + p.cursor_offset, next); store(cursor, shape.header)
+ *             return cursor + p.header_bytes
+ *
+ *   store     if (load(holder - p.header_bytes) & p.barrier_mask)
+ *                 p.store(m, holder, slot, word, is_value)
+ *             else store(slot, word)
+ *
+ *   poll      if (load(m + p.limit_offset) == 0) p.poll(m)
+ *
+ * Each access is one aligned 64-bit word. The limit is loaded afresh each time. A store may skip
+ * its test only into an object from the inline path, with no safepoint since.
+ */
+#ifndef TENURE_GC_JIT_H
+#define TENURE_GC_JIT_H
+
+#include <tenure/gc/types.h>
+
+typedef struct tn_fast_paths {
+    size_t cursor_offset, limit_offset;
+    size_t header_bytes;
+    uint64_t barrier_mask;
+    void *(*allocate)(tn_mutator *mutator, tn_type type, size_t count);
+    void (*store)(tn_mutator *mutator, void *holder, void *slot, uint64_t word, bool is_value);
+    void (*poll)(tn_mutator *mutator);
+} tn_fast_paths;
+
+/* They are the same for every heap. */
+TN_API __attribute__((const, returns_nonnull)) const tn_fast_paths *tn_gc_fast_paths(void);
+
+typedef struct tn_shape {
+    uint64_t header;
+    size_t footprint_bytes; /* 0 when such objects are always allocated by the call */
+} tn_shape;
+
+/* Returns the constants for allocating a `type` with a tail of `count` elements. Any thread. */
+TN_API tn_shape tn_shape_of(tn_gc *gc, tn_type type, size_t count);
+
+#endif

@@ -1,0 +1,139 @@
+/* Anchors, and the handles and pins that are made of them. */
+#include "gc/anchors.h"
+
+#include "base/check.h"
+#include "gc/heap.h"
+
+#include <errno.h>
+
+_Static_assert(sizeof(gc_anchor) <= 64, "an anchor is one of the smallest records");
+
+static tn_list *list_of(tn_gc *gc, const gc_anchor *anchor)
+{
+    return &gc->anchors.lists[anchor->kind][anchor->is_old];
+}
+
+static void list(tn_gc *gc, gc_anchor *anchor, gc_anchor_kind kind, bool is_old)
+{
+    anchor->kind = (uint8_t)kind;
+    anchor->is_old = is_old;
+    tn_list_append(list_of(gc, anchor), &anchor->link);
+    if (kind == GC_ANCHOR_QUEUED)
+        TN_POKE(gc->anchors.queued_count, gc->anchors.queued_count + 1);
+}
+
+static void unlist(tn_gc *gc, gc_anchor *anchor)
+{
+    tn_list_remove(list_of(gc, anchor), &anchor->link);
+    if (anchor->kind == GC_ANCHOR_QUEUED)
+        TN_POKE(gc->anchors.queued_count, gc->anchors.queued_count - 1);
+}
+
+void gc_anchor_move(tn_gc *gc, gc_anchor *anchor, gc_anchor_kind kind, bool is_old)
+{
+    unlist(gc, anchor);
+    list(gc, anchor, kind, is_old);
+}
+
+gc_anchor *gc_anchor_create(tn_gc *gc, gc_anchor_kind kind, gc_object *object, tn_table *table,
+                            uintptr_t key)
+{
+    gc_anchor *anchor =
+        table ? (gc_anchor *)tn_table_add_new(table, &gc->account, key, sizeof *anchor)
+              : tn_metadata_alloc(&gc->account, sizeof *anchor);
+    if (!anchor)
+        return tn_fail(ENOMEM);
+    anchor->handle.impl_object = object;
+    list(gc, anchor, kind, !gc_is_young(object));
+    return anchor;
+}
+
+void gc_anchor_destroy(tn_gc *gc, gc_anchor *anchor, tn_table *table)
+{
+    if (table)
+        tn_table_remove(table, &anchor->node);
+    unlist(gc, anchor);
+    tn_metadata_free(&gc->account, anchor, sizeof *anchor);
+}
+
+void gc_anchors_visit(tn_gc *gc, gc_anchor_kind kind, bool is_old, gc_slot_visitor *visit,
+                      void *context)
+{
+    GC_EACH_ANCHOR(anchor, &gc->anchors.lists[kind][is_old])
+    visit(context, gc_anchor_slot(anchor));
+}
+
+void gc_anchors_promote(tn_gc *gc)
+{
+    for (gc_anchor_kind kind = 0; kind < GC_ANCHOR_KIND_COUNT; kind++)
+        GC_EACH_ANCHOR(anchor, &gc->anchors.lists[kind][false])
+    if (!gc_is_young(gc_anchor_object(anchor)))
+        gc_anchor_move(gc, anchor, kind, true);
+}
+
+void gc_anchors_destroy(tn_gc *gc)
+{
+    for (gc_anchor_kind kind = 0; kind < GC_ANCHOR_KIND_COUNT; kind++)
+        for (size_t age = 0; age < 2; age++)
+            GC_EACH_ANCHOR(anchor, &gc->anchors.lists[kind][age])
+    gc_anchor_destroy(gc, anchor, NULL);
+    tn_table_destroy(&gc->anchors.pins, &gc->account);
+    tn_table_destroy(&gc->anchors.finalizers, &gc->account);
+}
+
+static gc_anchor *anchor_of(tn_handle *handle)
+{
+    return TN_CONTAINER_OF(handle, gc_anchor, handle);
+}
+
+tn_handle *tn_handle_create(tn_mutator *fast, void *object, tn_handle_kind kind)
+{
+    if ((unsigned)kind > TN_HANDLE_PINNING)
+        tn_fatal("tn_handle_create: %d is not a tn_handle_kind", (int)kind);
+    tn_gc *gc = gc_lock_for(fast, object);
+    gc_anchor *anchor = gc_anchor_create(gc, (gc_anchor_kind)kind, object, NULL, 0);
+    gc_unlock(gc);
+    return anchor ? &anchor->handle : NULL;
+}
+
+void tn_handle_set(tn_mutator *fast, tn_handle *handle, void *object)
+{
+    gc_anchor *anchor = anchor_of(handle);
+    handle->impl_object = object;
+    if (anchor->is_old && gc_is_young(object)) {
+        tn_gc *gc = gc_lock_for(fast, object);
+        gc_anchor_move(gc, anchor, anchor->kind, false);
+        gc_unlock(gc);
+    }
+}
+
+void tn_handle_destroy(tn_mutator *fast, tn_handle *handle)
+{
+    if (!handle)
+        return;
+    tn_gc *gc = gc_lock_for(fast, NULL);
+    gc_anchor_destroy(gc, anchor_of(handle), NULL);
+    gc_unlock(gc);
+}
+
+bool tn_pin(tn_mutator *fast, void *object)
+{
+    tn_gc *gc = gc_lock_for(fast, object);
+    gc_anchor *pin = (gc_anchor *)tn_table_find(&gc->anchors.pins, (uintptr_t)object);
+    if (pin ||
+        (pin = gc_anchor_create(gc, GC_ANCHOR_PIN, object, &gc->anchors.pins, (uintptr_t)object)))
+        pin->pin_count++;
+    gc_unlock(gc);
+    return pin != NULL;
+}
+
+void tn_unpin(tn_mutator *fast, void *object)
+{
+    tn_gc *gc = gc_lock_for(fast, NULL);
+    gc_anchor *pin = (gc_anchor *)tn_table_find(&gc->anchors.pins, (uintptr_t)object);
+    if (!pin)
+        tn_fatal("tn_unpin: %p is not pinned", object);
+    if (!--pin->pin_count)
+        gc_anchor_destroy(gc, pin, &gc->anchors.pins);
+    gc_unlock(gc);
+}

@@ -1,0 +1,100 @@
+/* Registering fibers, and switching between them. */
+#include "gc/fibers.h"
+
+#include "base/check.h"
+#include "gc/heap.h"
+
+#include <errno.h>
+
+static tn_list *list_of(const tn_fiber *fiber)
+{
+    return fiber->is_dirty ? &fiber->gc->fibers.dirty : &fiber->gc->fibers.clean;
+}
+
+void gc_fiber_set_dirty(tn_fiber *fiber, bool is_dirty)
+{
+    tn_list_remove(list_of(fiber), &fiber->link);
+    fiber->is_dirty = is_dirty;
+    tn_list_append(list_of(fiber), &fiber->link);
+}
+
+void gc_fiber_destroy(tn_fiber *fiber)
+{
+    tn_list_remove(list_of(fiber), &fiber->link);
+    tn_metadata_free(&fiber->gc->account, fiber, sizeof *fiber);
+}
+
+tn_fiber *tn_fiber_register(tn_mutator *fast, void *stack, size_t size, void *owner)
+{
+    tn_gc *gc = gc_mutator_of(fast)->gc;
+    if (!stack || !size) {
+        tn_message("cannot register a fiber: its stack is NULL or empty");
+        return tn_fail(EINVAL);
+    }
+    tn_fiber *fiber = tn_metadata_alloc(&gc->account, sizeof *fiber);
+    if (!fiber)
+        return tn_fail(ENOMEM);
+    *fiber = (tn_fiber){.stack = {.low = stack, .high = (char *)stack + size},
+                        .gc = gc,
+                        .owner = owner,
+                        .is_dirty = true};
+    gc_lock(gc);
+    tn_list_append(list_of(fiber), &fiber->link);
+    gc_unlock(gc);
+    return fiber;
+}
+
+void tn_fiber_unregister(tn_mutator *fast, tn_fiber *fiber)
+{
+    tn_gc *gc = gc_mutator_of(fast)->gc;
+    if (!fiber)
+        return;
+    if (fiber->gc != gc || fiber->is_running)
+        tn_fatal("tn_fiber_unregister: the fiber is %s",
+                 fiber->gc == gc ? "running" : "another heap's");
+    gc_lock(gc);
+    gc_fiber_destroy(fiber);
+    gc_unlock(gc);
+}
+
+static void move_to(gc_thread *thread, tn_fiber *to)
+{
+    if (to->gc && !to->is_dirty) {
+        gc_lock(to->gc);
+        gc_fiber_set_dirty(to, true);
+        gc_unlock(to->gc);
+    }
+    thread->current->is_running = false;
+    to->is_running = true;
+    thread->current = to;
+}
+
+void gc_fiber_abandon(gc_thread *thread, tn_fiber *to)
+{
+    thread->current->stack.top = to->stack.top = NULL;
+    if (thread->current != to)
+        thread->current->blocking = (gc_blocking){0};
+    move_to(thread, to);
+}
+
+/* When this returns it may be on another thread, so it reads no thread-local after the swap. */
+tn_mutator *tn_fiber_switch(tn_mutator *fast, tn_fiber *to, void (*swap)(void *), void *argument)
+{
+    gc_mutator *mutator = gc_mutator_of(fast);
+    gc_thread *thread = mutator->thread;
+    tn_fiber *from = thread->current;
+    to = to ? to : &thread->own;
+    if (thread != &gc_this_thread || gc_thread_is_parked(thread))
+        gc_check_may_stop(mutator);
+    if (to == from || (to->gc && (to->is_running || to->gc != mutator->gc)))
+        tn_fatal("tn_fiber_switch: the fiber is %s",
+                 to == from || to->is_running ? "running already" : "another heap's");
+    to->resumer = fast;
+    if (!swap) {
+        gc_fiber_abandon(thread, to);
+        return fast;
+    }
+    move_to(thread, to);
+    tn_os_stack_freeze(&from->stack, swap, argument);
+    return from->resumer;
+}
