@@ -90,6 +90,16 @@ static void release_surplus(tn_gc *gc)
                               gc->segment_bytes);
 }
 
+static void count_pause(tn_gc *gc, tn_pause_kind kind, uint64_t ns)
+{
+    size_t bucket = 0;
+    while (bucket < TN_PAUSE_BUCKET_COUNT - 1 && ns > TN_PAUSE_BOUND_NS(bucket))
+        bucket++;
+    gc->stats.pauses[kind][bucket]++;
+    gc->stats.pause_total_ns += ns;
+    gc->stats.pause_max_ns = tn_max(gc->stats.pause_max_ns, ns);
+}
+
 static void verify_or_stop(tn_gc *gc)
 {
     if (gc->verifies && !gc_verify(gc))
@@ -152,8 +162,8 @@ gc_collection gc_collect(tn_gc *gc, gc_collection kind, bool is_for_room)
     TN_POKE(gc->external_due_bytes, gc_policy_external_due(&gc->policy, gc_external_bytes(gc)));
 
     gc->resumed_ns = tn_os_now_ns();
-    gc->stats.pause_total_ns += gc->resumed_ns - start_ns;
-    gc->stats.pause_max_ns = tn_max(gc->stats.pause_max_ns, gc->resumed_ns - start_ns);
+    count_pause(gc, kind < GC_COLLECT_FULL ? TN_PAUSE_YOUNG : TN_PAUSE_FULL,
+                gc->resumed_ns - start_ns);
     verify_or_stop(gc);
     TN_POKE(gc->collector, NULL);
     gc_unlock(gc);

@@ -95,7 +95,7 @@ static bool move_entries(tn_gc *gc, gc_worklist *into, const gc_worklist *from)
 
 void gc_remembered_merge(tn_gc *gc, gc_remembered *into, gc_remembered *from)
 {
-    if (from->has_overflowed || into->slots.count > 4 * SLOT_COUNT_MAX ||
+    if (from->has_overflowed || into->slots.count + from->slots.count > 2 * SLOT_COUNT_MAX ||
         !move_entries(gc, &into->objects, &from->objects) ||
         !move_entries(gc, &into->slots, &from->slots))
         into->has_overflowed = true;

@@ -25,6 +25,13 @@ TN_API bool tn_gc_verify(tn_mutator *mutator);
  * theirs does. A negative amount says that some was freed. Any thread; no safepoint. */
 TN_API void tn_gc_add_external(tn_gc *gc, ptrdiff_t bytes);
 
+typedef enum tn_pause_kind { TN_PAUSE_YOUNG, TN_PAUSE_SLICE, TN_PAUSE_FULL } tn_pause_kind;
+
+/* Bucket `i` of a histogram counts the pauses of at most TN_PAUSE_BOUND_NS(i) that no earlier one
+ * does; the last takes all the rest. Bucket 6 ends at a millisecond. */
+#define TN_PAUSE_BUCKET_COUNT 16
+#define TN_PAUSE_BOUND_NS(bucket) ((uint64_t)15625 << (bucket))
+
 typedef struct tn_gc_stats {
     uint64_t young_collections; /* of generations 0 and 1 alone */
     uint64_t full_collections;
@@ -43,6 +50,7 @@ typedef struct tn_gc_stats {
     uint64_t parallel_copies,
         parallel_marks; /* young and full collections that called on workers */
     uint64_t fiber_scans;
+    uint64_t pauses[3][TN_PAUSE_BUCKET_COUNT]; /* by tn_pause_kind; the wait for threads included */
 } tn_gc_stats;
 
 TN_API void tn_impl_gc_stats_read(tn_gc *gc, tn_gc_stats *stats, size_t stats_size);
