@@ -47,7 +47,7 @@ static value assign(scheme *vm, const code *node, frame *variables)
         symbol *holder = object_of(node->literal);
         if (node->op == OP_SET_GLOBAL)
             check_bound(vm, node, holder->global);
-        store(vm, holder, &holder->global, v);
+        set_global(vm, holder, v);
     }
     return NOTHING;
 }

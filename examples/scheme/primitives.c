@@ -214,7 +214,6 @@ void primitives_install(scheme *vm)
     for (size_t i = 0; i < sizeof primitives / sizeof *primitives; i++) {
         primitive *procedure = new_object(vm, KIND_PRIMITIVE);
         *procedure = primitives[i];
-        symbol *name = intern(vm, procedure->name);
-        store(vm, name, &name->global, from_object(procedure));
+        set_global(vm, intern(vm, procedure->name), from_object(procedure));
     }
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { FIRST_BUCKET_COUNT = 64 };
+enum { LEAST_SLOT_COUNT = 64 };
 
 /* A type is data: which fields are references, which are tagged values, and what follows them. */
 static const tn_type_spec specs[] = {
@@ -18,6 +18,7 @@ static const tn_type_spec specs[] = {
                     .tail = TN_TAIL_VALUES},
     [KIND_CODE] = {"code", offsetof(code, parts), .values = TN_REF(code, literal),
                    .tail = TN_TAIL_REFS},
+    [KIND_TABLE] = {"the symbol table", .tail = TN_TAIL_WEAK_VALUES},
     [KIND_NUMBER] = {.name = "a number"},
     [KIND_BOOLEAN] = {.name = "a boolean"},
     [KIND_NIL] = {.name = "the empty list"},
@@ -32,9 +33,9 @@ void values_install(scheme *vm)
         if (!(vm->types[kind] = tn_gc_define(vm->gc, &spec)))
             fail(&vm->failure, "out of memory");
     }
-    if (!tn_gc_add_roots(vm->gc, &vm->buckets, 1))
+    if (!tn_gc_add_roots(vm->gc, &vm->table, 1) || !tn_gc_add_roots(vm->gc, &vm->globals, 1))
         fail(&vm->failure, "out of memory");
-    vm->buckets = new_array(vm, KIND_VECTOR, FIRST_BUCKET_COUNT);
+    vm->table = new_array(vm, KIND_TABLE, LEAST_SLOT_COUNT);
 }
 
 const char *kind_name(enum kind kind)
@@ -56,47 +57,77 @@ value new_string(scheme *vm, const char *text)
     return from_object(memcpy(new_array(vm, KIND_STRING, size), text, size));
 }
 
-/* By name, never by address: addresses change. */
-static value *bucket_of(value *buckets, const char *name)
+/* The symbol table is one weak array, probed linearly and at most half used. A slot is 0, or a
+ * symbol tagged with USED. The collector clears a dead symbol's address and keeps the tag, so a
+ * search goes on past its slot. */
+#define USED ((value)1 << 63)
+
+static symbol *symbol_in(value entry)
+{
+    return object_of(entry & ~USED);
+}
+
+static value load_entry(scheme *vm, const value *slot)
+{
+    return tn_load_weak_value(vm->mutator, slot);
+}
+
+/* Returns the slot that holds `name`, or else the unused one where it belongs. */
+static value *find_slot(scheme *vm, const char *name)
 {
     uint64_t hash = 0;
-    for (; *name; name++)
-        hash = (hash + (unsigned char)*name) * 0x9e3779b97f4a7c15;
-    return &buckets[(hash >> 32) % vector_length(buckets)];
+    for (const char *letter = name; *letter; letter++)
+        hash = (hash + (unsigned char)*letter) * 0x9e3779b97f4a7c15;
+    for (size_t i = hash >> 32;; i++) {
+        value *slot = &vm->table[i % vector_length(vm->table)], entry = load_entry(vm, slot);
+        if (!entry || (symbol_in(entry) && strcmp(symbol_in(entry)->name, name) == 0))
+            return slot;
+    }
 }
 
-static void link_symbol(scheme *vm, symbol *entry)
+static void add_symbol(scheme *vm, const symbol *added)
 {
-    value *bucket = bucket_of(vm->buckets, entry->name);
-    tn_store(vm->mutator, entry, &entry->next, object_of(*bucket));
-    store(vm, vm->buckets, bucket, from_object(entry));
+    store(vm, vm->table, find_slot(vm, added->name), from_object(added) | USED);
+    vm->used_count++;
 }
 
-/* The table is a collected vector, so the old one is simply dropped. */
-static void grow_table(scheme *vm)
+/* The new table is sized for the living, so it shrinks as well as grows. */
+static void rebuild_table(scheme *vm)
 {
-    value *old = vm->buckets;
-    vm->buckets = new_array(vm, KIND_VECTOR, 2 * vector_length(old));
+    const value *old = vm->table;
+    size_t live_count = 0;
+    for (size_t i = 0; i < vector_length(old); i++)
+        live_count += symbol_in(load_entry(vm, &old[i])) != NULL;
+    vm->table = new_array(vm, KIND_TABLE, LEAST_SLOT_COUNT + 3 * live_count);
+    vm->used_count = 0;
     for (size_t i = 0; i < vector_length(old); i++) {
-        for (symbol *entry = object_of(old[i]), *next; entry; entry = next) {
-            next = entry->next;
-            link_symbol(vm, entry);
-        }
+        const symbol *live = symbol_in(load_entry(vm, &old[i]));
+        if (live)
+            add_symbol(vm, live);
     }
 }
 
 symbol *intern(scheme *vm, const char *name)
 {
-    for (symbol *entry = object_of(*bucket_of(vm->buckets, name)); entry; entry = entry->next)
-        if (strcmp(entry->name, name) == 0)
-            return entry;
+    symbol *found = symbol_in(load_entry(vm, find_slot(vm, name)));
+    if (found)
+        return found;
 
-    if (vm->symbol_count == vector_length(vm->buckets))
-        grow_table(vm);
+    if (2 * vm->used_count >= vector_length(vm->table))
+        rebuild_table(vm);
     size_t size = strlen(name) + 1;
-    symbol *entry = new_array(vm, KIND_SYMBOL, size);
-    memcpy(entry->name, name, size);
-    link_symbol(vm, entry);
-    vm->symbol_count++;
-    return entry;
+    symbol *added = new_array(vm, KIND_SYMBOL, size);
+    memcpy(added->name, name, size);
+    add_symbol(vm, added);
+    return added;
+}
+
+/* Code that has yet to be read may ask for the value, so from now on a root keeps the symbol. */
+void set_global(scheme *vm, symbol *name, value v)
+{
+    if (name->global == UNDEFINED) {
+        tn_store(vm->mutator, name, &name->next, vm->globals);
+        vm->globals = name;
+    }
+    store(vm, name, &name->global, v);
 }

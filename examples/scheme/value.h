@@ -27,6 +27,7 @@ enum kind {
     KIND_PRIMITIVE,
     KIND_FRAME,
     KIND_CODE,
+    KIND_TABLE,  /* weak values */
     KIND_NUMBER, /* from here on, not objects */
     KIND_BOOLEAN,
     KIND_NIL,
@@ -38,7 +39,7 @@ typedef struct pair {
 } pair;
 
 typedef struct symbol {
-    struct symbol *next; /* in its bucket of the symbol table */
+    struct symbol *next; /* among those that have a global value */
     value global;
     char name[];
 } symbol;
@@ -80,9 +81,10 @@ struct scheme {
     tn_gc *gc;
     tn_mutator *mutator;
     tn_type types[KIND_NUMBER];
-    value *buckets; /* the symbol table: the one registered root */
-    size_t symbol_count;
-    tn_zone *zone; /* the form in hand; never a value, since the collector does not look here */
+    value *table;      /* a root: every symbol, weakly */
+    size_t used_count; /* of its slots, by the living and the dead */
+    symbol *globals;   /* the other root: the symbols that have a value */
+    tn_zone *zone;     /* the form in hand; never a value, since the collector does not look here */
     FILE *output;
     struct failure failure;
     const char *primitive_name; /* for the errors of the one that is running */
@@ -152,8 +154,9 @@ void values_install(scheme *vm);
 value cons(scheme *vm, value car, value cdr);
 value new_string(scheme *vm, const char *text);
 
-/* Returns the one symbol that is called `name`. */
+/* Returns the one symbol that is called `name`. It dies like any object, unless it has a value. */
 symbol *intern(scheme *vm, const char *name);
+void set_global(scheme *vm, symbol *name, value v);
 
 /* Returns a phrase for messages, such as "a pair". */
 const char *kind_name(enum kind kind);
