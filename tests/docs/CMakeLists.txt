@@ -14,9 +14,19 @@ foreach(page IN LISTS pages)
     file(STRINGS "${page}" programs REGEX "^int main")
     if(programs)
         get_filename_component(name "${page}" NAME_WE)
-        add_test(NAME docs.${name}
-                 COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/run_page.sh" "${page}" "${CMAKE_C_COMPILER}"
-                         "${CMAKE_CXX_COMPILER}" "$<TARGET_FILE:tenure_static>" ${flags})
-        set_tests_properties(docs.${name} PROPERTIES TIMEOUT 300)
+        set(command sh "${CMAKE_CURRENT_SOURCE_DIR}/run_page.sh" "${page}" "${CMAKE_C_COMPILER}"
+                    "${CMAKE_CXX_COMPILER}" "$<TARGET_FILE:tenure_static>" ${flags})
+        add_test(NAME docs.${name} COMMAND ${command})
+        if(name MATCHES "^(gc|guide)")
+            add_test(NAME docs.${name}.stress COMMAND ${command})
+            set_tests_properties(docs.${name}.stress
+                                 PROPERTIES ENVIRONMENT "TENURE_GC_STRESS=1;TENURE_GC_VERIFY=1")
+        endif()
     endif()
 endforeach()
+
+get_property(tests DIRECTORY PROPERTY TESTS)
+set_tests_properties(${tests} PROPERTIES TIMEOUT 300)
+
+# The guide starts from a program that frees nothing.
+set_property(TEST docs.guide docs.guide.stress APPEND PROPERTY ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)

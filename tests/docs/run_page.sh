@@ -1,8 +1,9 @@
 #!/bin/sh
 # Usage: run_page.sh PAGE CC CXX LIBRARY FLAGS...
 #
-# Builds each `c` or `cpp` block of PAGE that has a main, with and without the debug checks. Each
-# must succeed, and print exactly the `text` block that follows it, or nothing if none does.
+# Builds each program of PAGE, as split_page.awk finds them, with and without the debug checks. Each
+# must succeed, and print exactly the `text` block that follows it, or nothing if none does. One that
+# an `error` block follows must fail under stress and verify with that message, addresses aside.
 set -eu
 
 page=$1 cc=$2 cxx=$3 library=$4
@@ -10,31 +11,30 @@ shift 4
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 
-awk -v folder="$folder" '
-    /^```/ && is_open { is_open = 0; file = ""; next }
-    /^```/ {
-        is_open = 1
-        kind = substr($0, 4)
-        if (kind == "text" && last != "") file = last ".out"
-        last = ""
-        if (kind == "c" || kind == "cpp") file = last = folder "/line" NR "." kind
-        next
-    }
-    /^#/ && !is_open { last = "" }
-    file != "" { print > file }
-' "$page"
+awk -v folder="$folder" -f "$(dirname "$0")/split_page.awk" "$page"
 
-sources=$(cd "$folder" && find . -name 'line*' ! -name '*.out' -exec grep -l '^int main' {} +)
-for name in $sources; do
-    source=$folder/$name
-    touch "$source.out"
+without_addresses() {
+    sed 's/0x[0-9a-f]*/ADDRESS/g' "$1"
+}
+
+for source in "$folder"/line*.c "$folder"/line*.cpp; do
+    [ -e "$source" ] || continue
+    touch "$source.text"
     for checks in -UTN_DEBUG -DTN_DEBUG; do
-        echo "$page: $name $checks"
+        echo "$page: ${source##*/} $checks"
         case $source in
         *.c) "$cc" -std=gnu11 $checks "$@" "$source" "$library" -o "$folder/program" ;;
         *) "$cxx" -std=c++17 $checks "$@" "$source" "$library" -o "$folder/program" ;;
         esac
-        "$folder/program" >"$folder/printed"
-        diff "$source.out" "$folder/printed"
+        if [ ! -e "$source.error" ]; then
+            "$folder/program" >"$folder/printed"
+            diff "$source.text" "$folder/printed"
+        elif TENURE_GC_STRESS=1 TENURE_GC_VERIFY=1 "$folder/program" 2>"$folder/printed"; then
+            echo "it should have failed"
+            exit 1
+        else
+            cat "$folder/printed"
+            without_addresses "$folder/printed" | grep -qxF "$(without_addresses "$source.error")"
+        fi
     done
 done
