@@ -51,17 +51,30 @@ target_compile_definitions(bench_pairs-malloc PRIVATE TAKE=TAKE_MALLOC GIVE=free
 target_compile_definitions(bench_pairs-primary PRIVATE TAKE=TAKE_PRIMARY GIVE=tn_free)
 target_compile_definitions(bench_pairs-kind PRIVATE TAKE=TAKE_KIND GIVE=tn_free)
 
-function(bench_collector manager)
-    foreach(name trees splay cache frag)
-        bench_program(${name}-${manager} gc/${name}.c ${ARGN})
-        target_compile_definitions(bench_${name}-${manager} PRIVATE
-            MEMORY_HEADER="gc/memory_${manager}.h")
-    endforeach()
+set(bench_tenure_library tenure::static)
+set(bench_boehm_library PkgConfig::BOEHM)
+
+# `name` is a workload of gc/, with a suffix if definitions follow.
+function(bench_collector name manager)
+    string(REGEX REPLACE "-.*" "" workload ${name})
+    bench_program(${name}-${manager} gc/${workload}.c ${bench_${manager}_library})
+    target_compile_definitions(bench_${name}-${manager} PRIVATE
+        MEMORY_HEADER="gc/memory_${manager}.h" ${ARGN})
 endfunction()
 
-bench_collector(tenure tenure::static)
-bench_collector(boehm PkgConfig::BOEHM)
-bench_collector(glibc)
+foreach(name trees splay cache frag table phases)
+    foreach(manager tenure boehm glibc)
+        bench_collector(${name} ${manager})
+    endforeach()
+endforeach()
+foreach(name trees splay cache)
+    bench_collector(${name}-threads tenure THREAD_COUNT=2)
+    bench_collector(${name}-threads boehm THREAD_COUNT=2)
+endforeach()
+bench_collector(splay-fibers tenure WITH_FIBERS)
+bench_collector(cache-fibers tenure WITH_FIBERS)
+bench_collector(cache-10x tenure SCALE=10)
+bench_program(floor gc/floor.c)
 
 find_program(BENCH_JAVAC javac REQUIRED)
 file(GLOB java_sources CONFIGURE_DEPENDS gc/java/*.java)

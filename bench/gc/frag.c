@@ -1,7 +1,6 @@
 /* Leaves a tenth of many small arrays scattered over 1 GB, and goes on with arrays too big for the
- * holes. Usage: frag-MANAGER [LIMIT_MIB] */
-#include "gc/memory.h"
-#include "gc/stall.h"
+ * holes. */
+#include "gc/driver.h"
 #include "support/status.h"
 
 enum { SMALL_ARRAYS = 1400000, KEEP_ONE_IN = 10, RING_ARRAYS = 1024, OPERATIONS = 170000 };
@@ -39,9 +38,8 @@ static void census_add(struct census *census, void **table, size_t count)
     }
 }
 
-int main(int argc, char **argv)
+static uint64_t work(struct stall *stall)
 {
-    memory_start_from(argc, argv);
     uint64_t random = 1;
     void **small = new_refs(SMALL_ARRAYS);
     for (size_t i = 0; i < SMALL_ARRAYS; i++)
@@ -52,12 +50,12 @@ int main(int argc, char **argv)
     }
 
     void **ring = new_refs(RING_ARRAYS);
-    struct stall stall = stall_start();
+    operations_begin(stall);
     for (size_t i = 0; i < OPERATIONS; i++) {
         replace(ring, i % RING_ARRAYS, array_create(random_between(&random, 512, 1023), i));
-        stall_lap(&stall);
+        operation_end(stall);
     }
-    stall_print(&stall);
+    operations_finish(stall);
 
     double running_mib = resident_mib();
     memory_shrink();
@@ -68,6 +66,5 @@ int main(int argc, char **argv)
     double live_mib = (double)(live.words * sizeof(uint64_t)) / (1 << 20);
     print_figure("running_per_live", running_mib / live_mib);
     print_figure("shrunk_per_live", shrunk_mib / live_mib);
-    print_checksum(live.checksum + live.words);
-    return 0;
+    return live.checksum + live.words;
 }

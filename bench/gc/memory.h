@@ -8,6 +8,17 @@
 
 #include "support/workload.h"
 
+#ifndef THREAD_COUNT
+#define THREAD_COUNT 1
+#endif
+
+/* A build for one thread pays nothing for the others. */
+#if THREAD_COUNT > 1
+#define PER_THREAD _Thread_local
+#else
+#define PER_THREAD
+#endif
+
 /* Of a tree, or of a list through `right`. */
 struct node {
     struct node *left, *right;
@@ -23,6 +34,14 @@ struct entry {
 
 /* A limit of 0 is no limit. */
 static inline void memory_start(size_t limit_bytes);
+
+/* Every thread does its work between these. */
+static inline void memory_attach(void);
+static inline void memory_detach(void);
+
+/* The second prints, as figures, what the manager knows of its pauses since the first. */
+static inline void memory_pauses_start(void);
+static inline void memory_pauses_print(void);
 
 /* None of these returns NULL. Only new_refs promises zeroes. */
 static inline struct node *new_node(void);
@@ -40,11 +59,5 @@ static inline void release(void *object);
 static inline void memory_shrink(void);
 
 #include MEMORY_HEADER
-
-/* Every workload's first argument is its limit in MiB. */
-static inline void memory_start_from(int argc, char **argv)
-{
-    memory_start(argc > 1 ? parse_count(argv[1]) << 20 : 0);
-}
 
 #endif

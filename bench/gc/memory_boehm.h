@@ -1,6 +1,9 @@
 /* gc/memory.h on the Boehm-Demers-Weiser collector. */
-#include "gc/plain_store.h"
+#include "gc/plain.h"
 
+#if THREAD_COUNT > 1
+#define GC_THREADS
+#endif
 #include <gc/gc.h>
 
 static inline void memory_start(size_t limit_bytes)

@@ -1,5 +1,5 @@
 /* gc/memory.h on malloc and free, which have no limit. */
-#include "gc/plain_store.h"
+#include "gc/plain.h"
 
 #include <malloc.h>
 

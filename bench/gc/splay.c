@@ -1,6 +1,6 @@
 /* A large splay tree whose entries are replaced at random, so that old objects die and old links
- * change all the time. Usage: splay-MANAGER [LIMIT_MIB] */
-#include "gc/stall.h"
+ * change all the time. */
+#include "gc/driver.h"
 #include "gc/tree.h"
 
 enum { KEYS = 200000, OPERATIONS = 400000, PAYLOAD_DEPTH = 4, SERIAL_BITS = 20 };
@@ -79,9 +79,8 @@ static uint64_t next_key(uint64_t *random, uint64_t serial)
     return random_below(random, 1 << 30) << SERIAL_BITS | serial;
 }
 
-int main(int argc, char **argv)
+static uint64_t work(struct stall *stall)
 {
-    memory_start_from(argc, argv);
     uint64_t random = 1;
     uint64_t *keys = new_words(KEYS);
     struct entry *scratch = entry_create(0, NULL);
@@ -92,7 +91,7 @@ int main(int argc, char **argv)
     }
 
     uint64_t checksum = 0;
-    struct stall stall = stall_start();
+    operations_begin(stall);
     for (uint64_t i = 0; i < OPERATIONS; i++) {
         size_t victim = random_below(&random, KEYS);
         root = splay(scratch, root, keys[victim]);
@@ -100,9 +99,8 @@ int main(int argc, char **argv)
         root = remove_root(scratch, root);
         keys[victim] = next_key(&random, KEYS + i);
         root = insert(scratch, root, keys[victim]);
-        stall_lap(&stall);
+        operation_end(stall);
     }
-    stall_print(&stall);
-    print_checksum(checksum);
-    return 0;
+    operations_finish(stall);
+    return checksum;
 }

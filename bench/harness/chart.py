@@ -24,13 +24,28 @@ text { font: 13px sans-serif; fill: #1f2328 }
 .page { fill: #ffffff; stroke: #d1d9e0 }
 .peer { fill: #9aa4af }
 .tenure { fill: #0969da }
+.grid { stroke: #d1d9e0 }
+.leader, .floor { stroke: #818b98 }
+.floor { stroke-dasharray: 4 3 }
 @media (prefers-color-scheme: dark) {
   text { fill: #e6edf3 }
   .page { fill: #0d1117; stroke: #3d444d }
+  .grid { stroke: #3d444d }
   .peer { fill: #656c76 }
   .tenure { fill: #4493f8 }
 }
 </style>"""
+
+
+def document(title: str, width: int, height: int, body: Sequence[str]) -> str:
+    head = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'viewBox="0 0 {width} {height}" role="img">',
+        f"<title>{escape(title)}</title>",
+        STYLE,
+        f'<rect class="page" x="0.5" y="0.5" width="{width - 1}" height="{height - 1}" rx="6"/>',
+    ]
+    return "\n".join([*head, *body, "</svg>\n"])
 
 
 def draw_panel(panel: Panel, left: int, top: int) -> Iterator[str]:
@@ -52,14 +67,8 @@ def draw(panels: Sequence[Panel]) -> str:
     panel_height = TITLE_HEIGHT + ROW_HEIGHT * max(len(each.values) for each in panels) + MARGIN
     width = MARGIN + PANEL_WIDTH * min(COLUMNS, len(panels))
     height = MARGIN + panel_height * -(-len(panels) // COLUMNS)
-    lines = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-        f'viewBox="0 0 {width} {height}" role="img">',
-        f"<title>{escape('; '.join(each.title for each in panels))}</title>",
-        STYLE,
-        f'<rect class="page" x="0.5" y="0.5" width="{width - 1}" height="{height - 1}" rx="6"/>',
-    ]
+    body: list[str] = []
     for index, panel in enumerate(panels):
         row, column = divmod(index, COLUMNS)
-        lines += draw_panel(panel, MARGIN + column * PANEL_WIDTH, MARGIN + row * panel_height)
-    return "\n".join([*lines, "</svg>\n"])
+        body += draw_panel(panel, MARGIN + column * PANEL_WIDTH, MARGIN + row * panel_height)
+    return document("; ".join(each.title for each in panels), width, height, body)

@@ -45,7 +45,7 @@ def measure(options: argparse.Namespace) -> dict[str, Result]:
     settings = [f"With `{name}={value}`." for name, value in tenure_variables().items()]
     measured = {}
     for each in selections:
-        contenders = list(each.workloads[0].jobs)
+        contenders = list(dict.fromkeys(name for work in each.workloads for name in work.jobs))
         measured[each.suite] = Result(
             command=arguments.command_to_repeat(options, each.suite, contenders),
             machine=machine.describe(setup.build),
@@ -61,6 +61,9 @@ def load(options: argparse.Namespace) -> dict[str, Result]:
     saved = results.load(options.load)
     check_names("suite", saved, SUITES)
     check_names("saved suite", options.suite, saved)
+    for suite, result in saved.items():
+        if SUITES[suite].needs_peers and min(map(len, result.samples.values())) < 2:
+            raise BenchError(f"the results of {suite} lack a peer")
     return {name: saved[name] for name in options.suite or saved}
 
 

@@ -1,9 +1,9 @@
-"""Rewrites each suite's part of docs/performance.md, and its chart."""
+"""Rewrites each suite's part of docs/performance.md, and its charts."""
 
 import textwrap
 from collections.abc import Mapping
 
-from . import chart
+from . import chart, scatter
 from .model import BENCH_FOLDER, BenchError
 from .report import Report, target_table
 from .results import Result
@@ -14,9 +14,11 @@ PAGE = DOCS / "performance.md"
 
 def section(suite: str, result: Result, report: Report) -> str:
     provenance = " ".join([f"Measured on {result.machine}.", *result.notes])
+    plots = f"![Time against worst stall, for every contender](charts/{suite}-stalls.svg)"
     return "\n\n".join(
         [
             target_table(report.targets).markdown(),
+            *([plots] if report.plots else []),
             f"![Bar charts of the figures in the tables below](charts/{suite}.svg)",
             *(table.markdown() for table in report.tables),
             textwrap.fill(provenance, 100, break_on_hyphens=False),
@@ -43,6 +45,8 @@ def update(results: Mapping[str, Result], reports: Mapping[str, Report]) -> None
             raise BenchError(f"the docs need every workload of {suite}, and some were left out")
         page = replace_section(page, suite, section(suite, result, reports[suite]))
         files[DOCS / "charts" / f"{suite}.svg"] = chart.draw(reports[suite].panels)
+        if reports[suite].plots:
+            files[DOCS / "charts" / f"{suite}-stalls.svg"] = scatter.draw(reports[suite].plots)
     (DOCS / "charts").mkdir(exist_ok=True)
     for path, text in {**files, PAGE: page}.items():
         path.write_text(text, encoding="utf-8")

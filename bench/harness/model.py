@@ -1,6 +1,6 @@
 """What there is to run."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -45,3 +45,7 @@ class Workload:
     repeats: Callable[[int], int] = lambda runs: runs
     # Jobs that are not timed may share the machine.
     timed: bool = True
+    # Contenders that run only when --peers names them.
+    on_request: Collection[str] = ()
+    # What each run must print besides its figures. With it, the workload needs no peer.
+    expected_output: Callable[[], bytes] | None = None

@@ -22,7 +22,7 @@ class Target:
     remark: str = ""
 
     def row(self) -> list[str]:
-        limit = f"{self.at_most:g}{self.unit}"
+        limit = f"{round(self.at_most, 3):g}{self.unit}"
         if self.value is None:
             return [self.measure, limit, "", "not measured"]
         met = self.value <= self.at_most
@@ -65,10 +65,21 @@ class Panel:
 
 
 @dataclass(frozen=True)
+class Plot:
+    """One chart of time against worst stall."""
+
+    title: str
+    points: Mapping[str, tuple[float, float]]  # seconds and milliseconds, by contender
+    highlighted: Sequence[str]
+    floor_ms: float | None
+
+
+@dataclass(frozen=True)
 class Report:
     targets: Sequence[Target]
     tables: Sequence[Table]
     panels: Sequence[Panel]
+    plots: Sequence[Plot] = ()
 
 
 def target_table(targets: Sequence[Target]) -> Table:

@@ -15,7 +15,7 @@ Samples = dict[str, dict[str, list[Figures]]]
 
 @dataclass(frozen=True)
 class Result:
-    """Each workload's contenders are Tenure, then at least one peer."""
+    """Each workload's contenders are Tenure, then any peers."""
 
     command: str
     machine: str
@@ -56,8 +56,8 @@ def save(results: Mapping[str, Result], path: Path) -> None:
 
 def is_well_formed(result: Result) -> bool:
     return (
-        len(result.peers) > 0
-        and all(list(runs)[:1] == [TENURE] and len(runs) > 1 for runs in result.samples.values())
+        len(result.samples) > 0
+        and all(list(runs)[:1] == [TENURE] for runs in result.samples.values())
         and all(
             runs and all(math.isfinite(value) for run in runs for value in run.values())
             for by_contender in result.samples.values()

@@ -43,17 +43,23 @@ def run_heat(setup: Setup, workload: Workload, contenders: Sequence[str]) -> lis
 
 def run_suite(setup: Setup, name: str, workloads: Sequence[Workload], runs: int) -> Samples:
     samples: Samples = {each.name: {contender: [] for contender in each.jobs} for each in workloads}
-    first_outputs: dict[str, tuple[str, bytes]] = {}
+    references = {
+        each.name: ("was expected", each.expected_output().strip())
+        for each in workloads
+        if each.expected_output
+    }
     heats = plan_heats(workloads, runs)
     with Progress(name, len(heats)) as progress:
         for workload, contenders in heats:
             progress.begin(workload.name)
             for contender, outcome in zip(contenders, run_heat(setup, workload, contenders)):
-                first, output = first_outputs.setdefault(workload.name, (contender, outcome.output))
-                if outcome.output != output:
+                output = outcome.output.strip()
+                first = (f"under {contender}", output)
+                source, wanted = references.setdefault(workload.name, first)
+                if output != wanted:
                     raise BenchError(
-                        f"{workload.name} printed {outcome.output[:200]!r} under {contender}, "
-                        f"but {output[:200]!r} under {first}"
+                        f"{workload.name} printed {output[:200]!r} under {contender}, "
+                        f"but {wanted[:200]!r} {source}"
                     )
                 samples[workload.name][contender].append(outcome.figures)
     return samples

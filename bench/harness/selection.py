@@ -21,15 +21,19 @@ def check_names(kind: str, wanted: Iterable[str], known: Iterable[str]) -> None:
             raise BenchError(f"no {kind} '{name}' here; choose from {', '.join(choices)}")
 
 
-def keep_peers(workloads: Iterable[Workload], peers: Collection[str]) -> list[Workload]:
-    """Drops a workload that has none of them, since its output could not be checked."""
-    narrowed = (
-        replace(
-            each, jobs={name: job for name, job in each.jobs.items() if name in {TENURE, *peers}}
-        )
-        for each in workloads
-    )
-    return [each for each in narrowed if len(each.jobs) > 1]
+def narrow(workload: Workload, peers: Collection[str]) -> Workload:
+    wanted = {TENURE, *(peers or set(workload.jobs) - set(workload.on_request))}
+    jobs = {name: job for name, job in workload.jobs.items() if name in wanted}
+    return replace(workload, jobs=jobs)
+
+
+def keep_peers(listed: Iterable[Workload], peers: Collection[str], named: bool) -> list[Workload]:
+    """Drops a workload whose output could not be checked. Drops a whole suite that has none of
+    `peers`, unless it or its workloads were `named`."""
+    narrowed = [narrow(each, peers) for each in listed]
+    if not named and all(len(each.jobs) == 1 for each in narrowed):
+        return []
+    return [each for each in narrowed if len(each.jobs) > 1 or each.expected_output]
 
 
 def select(
@@ -45,7 +49,8 @@ def select(
     }
     contenders = [name for listed in chosen.values() for each in listed for name in each.jobs]
     check_names("peer", peers, (name for name in contenders if name != TENURE))
-    kept = {suite: keep_peers(listed, peers or contenders) for suite, listed in chosen.items()}
+    named = bool(suites or only)
+    kept = {suite: keep_peers(listed, peers, named) for suite, listed in chosen.items()}
     return [
         Selection(suite, listed, len(listed) == len(offered[suite]))
         for suite, listed in kept.items()

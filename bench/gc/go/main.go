@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"time"
 )
 
 var randomState uint64 = 1
@@ -15,32 +14,18 @@ func randomBelow(bound uint64) uint64 {
 	return (randomState >> 32) * bound >> 32
 }
 
-// time.Since reads one clock where time.Now reads two.
-var epoch = time.Now()
-var lastLap, worstStall time.Duration
-
-func stallStart() {
-	lastLap = time.Since(epoch)
-}
-
-func stallLap() {
-	now := time.Since(epoch)
-	if now-lastLap > worstStall {
-		worstStall = now - lastLap
-	}
-	lastLap = now
-}
-
 func printFigure(name string, value float64) {
 	fmt.Printf("figure %s %f\n", name, value)
 }
 
 func main() {
-	workloads := map[string]func() uint64{"trees": trees, "splay": splay, "cache": cache, "frag": frag}
+	workloads := map[string]func() uint64{
+		"trees": trees, "splay": splay, "cache": cache, "frag": frag, "table": table, "phases": phases,
+	}
 	if len(os.Args) != 2 || workloads[os.Args[1]] == nil {
-		log.Fatal("expected trees, splay, cache or frag")
+		log.Fatal("expected trees, splay, cache, frag, table or phases")
 	}
 	checksum := workloads[os.Args[1]]()
-	printFigure("stall_ms", worstStall.Seconds()*1e3)
+	stallPrint()
 	fmt.Println("checksum", checksum)
 }

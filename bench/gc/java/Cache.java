@@ -23,11 +23,11 @@ final class Cache {
             ring[i] = list(i);
         }
         long checksum = 0;
-        Workload.stallStart();
+        Stall.start();
         for (int i = 0; i < OPERATIONS; i++) {
             checksum += sum(ring[i % LISTS]) + sum(list(i));
             ring[i % LISTS] = list(LISTS + i);
-            Workload.stallLap();
+            Stall.lap();
         }
         Workload.finish(checksum);
     }

@@ -28,10 +28,10 @@ final class Frag {
         }
 
         long[][] ring = new long[RING_ARRAYS][];
-        Workload.stallStart();
+        Stall.start();
         for (int i = 0; i < OPERATIONS; i++) {
             ring[i % RING_ARRAYS] = array(512 + Workload.randomBelow(512), i);
-            Workload.stallLap();
+            Stall.lap();
         }
 
         double runningMib = Workload.residentMib();

@@ -90,7 +90,7 @@ final class Splay {
             root = insert(root, keys[i]);
         }
         long checksum = 0;
-        Workload.stallStart();
+        Stall.start();
         for (int i = 0; i < OPERATIONS; i++) {
             int victim = Workload.randomBelow(KEYS);
             root = splay(root, keys[victim]);
@@ -98,7 +98,7 @@ final class Splay {
             root = removeRoot(root);
             keys[victim] = nextKey(KEYS + i);
             root = insert(root, keys[victim]);
-            Workload.stallLap();
+            Stall.lap();
         }
         Workload.finish(checksum);
     }

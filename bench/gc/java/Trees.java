@@ -4,11 +4,11 @@ final class Trees {
     public static void main(String[] arguments) {
         Node kept = Node.tree(KEPT_DEPTH, 1);
         long checksum = 0;
-        Workload.stallStart();
+        Stall.start();
         for (int depth = MIN_DEPTH; depth <= MAX_DEPTH; depth += 2) {
             for (long left = 1L << (WORK_BITS - depth); left > 0; left--) {
                 checksum += Node.tree(depth, left).treeSum();
-                Workload.stallLap();
+                Stall.lap();
             }
         }
         Workload.finish(checksum + kept.treeSum());

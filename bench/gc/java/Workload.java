@@ -6,22 +6,10 @@ import java.util.Locale;
 /** What the workloads share. Each does the work of the C file of the same name. */
 final class Workload {
     private static long randomState = 1;
-    private static long lastNs;
-    private static long worstNs;
 
     static int randomBelow(int bound) {
         randomState = randomState * 6364136223846793005L + 1442695040888963407L;
         return (int) ((randomState >>> 32) * bound >>> 32);
-    }
-
-    static void stallStart() {
-        lastNs = System.nanoTime();
-    }
-
-    static void stallLap() {
-        long now = System.nanoTime();
-        worstNs = Math.max(worstNs, now - lastNs);
-        lastNs = now;
     }
 
     static double residentMib() throws IOException {
@@ -34,7 +22,7 @@ final class Workload {
     }
 
     static void finish(long checksum) {
-        printFigure("stall_ms", worstNs / 1e6);
+        Stall.print();
         System.out.println("checksum " + Long.toUnsignedString(checksum));
     }
 }

@@ -6,7 +6,17 @@ from dataclasses import dataclass
 from ..model import Setup, Workload
 from ..report import Report
 from ..results import Result
-from . import collector, footprint, pairs, patterns, programs, zone
+from . import (
+    collector,
+    collector_scale,
+    collector_strain,
+    footprint,
+    managers,
+    pairs,
+    patterns,
+    programs,
+    zone,
+)
 
 
 @dataclass(frozen=True)
@@ -15,6 +25,8 @@ class Suite:
     report: Callable[[Result], Report]
     # Sentences for the reader of the results, such as a peer's version.
     notes: Callable[[Setup], list[str]] = lambda setup: []
+    # Whether every workload has a peer, as its report then assumes.
+    needs_peers: bool = True
 
 
 SUITES = {
@@ -23,5 +35,7 @@ SUITES = {
     "footprint": Suite(footprint.workloads, footprint.report),
     "zone": Suite(zone.workloads, zone.report),
     "pairs": Suite(pairs.workloads, pairs.report),
-    "gc": Suite(collector.workloads, collector.report, collector.notes),
+    "gc": Suite(collector.workloads, collector.report, managers.notes, needs_peers=False),
+    "gc-strain": Suite(collector_strain.workloads, collector_strain.report, managers.notes),
+    "gc-scale": Suite(collector_scale.workloads, collector_scale.report, needs_peers=False),
 }

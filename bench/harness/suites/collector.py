@@ -1,104 +1,107 @@
-"""The collector workloads of bench/gc, in C, Java and Go."""
+"""The three main collector workloads, under every setting and every peer."""
 
-import shutil
-import subprocess
-from functools import cache
+from dataclasses import replace
 
 from ..launch import launch
-from ..model import TENURE, BenchError, Job, Setup, Workload
-from ..report import Panel, Report, Table, number
+from ..model import TENURE, Job, Setup, Workload
+from ..report import Panel, Plot, Report, Table, Target
 from ..results import Result
-from .ratios import against
+from .managers import COLLECTORS, MAIN_WORKLOADS, jobs_for
+from .pauses import (
+    COLUMNS,
+    SLICES,
+    YOUNG,
+    cell,
+    figure_table,
+    own,
+    pause_tables,
+    share_target,
+    stall_target,
+)
+from .ratios import against, mean_against
 
-LIMITS_MIB = {"trees": 200, "splay": 500, "cache": 1280, "frag": None}
-TIME_TARGETS = {"trees": 0.45, "splay": 1.1, "cache": 0.85}
-JAVA_COLLECTORS = {
-    "g1": "-XX:+UseG1GC",
-    "parallel": "-XX:+UseParallelGC",
-    "shenandoah": "-XX:+UseShenandoahGC",
-}
-
-COLUMNS = {
-    "seconds": "Time, s",
-    "cpu_seconds": "CPU, s",
-    "stall_ms": "Worst stall, ms",
-    "peak_mib": "Peak RSS, MiB",
-}
-FRAG_COLUMNS = {"running_per_live": "RSS ÷ live", "shrunk_per_live": "RSS ÷ live, on request"}
-
-
-def tool(name: str) -> str:
-    """From PATH, like the compiler that the build found."""
-    path = shutil.which(name)
-    if path is None:
-        raise BenchError(f"{name} is not installed; bench/packages.txt lists the packages")
-    return path
-
-
-@cache
-def first_line(*command: str) -> str:
-    """Empty if the command fails."""
-    process = subprocess.run(command, capture_output=True, text=True, errors="replace")
-    return process.stdout.partition("\n")[0] if process.returncode == 0 else ""
-
-
-def java_collectors() -> dict[str, str]:
-    java = tool("java")
-    return {
-        name: flag for name, flag in JAVA_COLLECTORS.items() if first_line(java, flag, "--version")
-    }
-
-
-def jobs_for(setup: Setup, workload: str, limit_mib: int | None) -> dict[str, Job]:
-    jobs = {
-        name: Job([setup.built(f"{workload}-{name}"), str(limit_mib or 0)])
-        for name in (TENURE, "boehm", "glibc")
-    }
-    for name, flag in java_collectors().items():
-        options = [flag, f"-Xmx{limit_mib}m"] if limit_mib else [flag]
-        jobs[name] = Job([tool("java"), *options, "-cp", setup.built("java"), workload.title()])
-    environment = {"GOMEMLIMIT": f"{limit_mib}MiB"} if limit_mib else {}
-    jobs["go"] = Job([setup.built("gc-go"), workload], environment)
-    return jobs
+SETTINGS = {"throughput": {"TENURE_GC_PAUSE_GOAL": "0"}, "no-helper": {"TENURE_THREADS": "1"}}
+TIME_TARGETS = {"trees": 0.45, "splay": 0.85, "cache": 0.85}
+SHORT_OPERATIONS = ("splay", "cache")
+FLOOR = "floor"
 
 
 def workloads(setup: Setup) -> list[Workload]:
-    return [Workload(name, jobs_for(setup, name, mib), launch) for name, mib in LIMITS_MIB.items()]
+    def with_settings(name: str) -> Workload:
+        jobs = jobs_for(setup, name)
+        tenure = jobs[TENURE]
+        settings = {key: replace(tenure, environment=each) for key, each in SETTINGS.items()}
+        return Workload(name, {TENURE: tenure, **settings, **jobs}, launch)
+
+    idle_loop = {TENURE: Job([setup.built(FLOOR)])}
+    floor = Workload(FLOOR, idle_loop, launch, expected_output=lambda: b"")
+    return [*map(with_settings, MAIN_WORKLOADS), floor]
 
 
-def notes(setup: Setup) -> list[str]:
-    java = first_line(tool("java"), "--version")
-    go = first_line(tool("go"), "version", setup.built("gc-go")).rpartition(" ")[2]
-    lacking = [name for name in JAVA_COLLECTORS if name not in java_collectors()]
-    return [
-        f"Java is {java}, and Go is {go}.",
-        *(f"This JDK has no {name} collector, so it was skipped." for name in lacking),
+def mean_time(result: Result, contender: str, peer: str, at_most: float) -> Target:
+    setting = "" if contender == TENURE else f", {contender}"
+    measure = f"Mean time{setting} ÷ {peer}"
+    return mean_against(result, measure, MAIN_WORKLOADS, peer, "seconds", at_most, contender)
+
+
+def throughput_target(result: Result) -> Target:
+    means = {peer: mean_time(result, "throughput", peer, 1) for peer in COLLECTORS}
+    best = max(means, key=lambda peer: means[peer].value or 0)
+    remark = "; ".join(filter(None, [best, means[best].remark]))
+    measure = "Mean time, throughput ÷ the fastest collector"
+    return replace(means[best], measure=measure, remark=remark)
+
+
+def stall_against_best(result: Result, workload: str) -> Target:
+    peers = [peer for peer in COLLECTORS if result.has(workload, peer)]
+    best = min(peers, key=lambda peer: result.median(workload, peer, "stall_ms"), default="")
+    measure = f"{workload}: worst stall ÷ the smoothest collector's"
+    return replace(against(result, measure, workload, best, "stall_ms", 1 / 3), remark=best)
+
+
+def targets(result: Result) -> list[Target]:
+    listed = [
+        against(result, f"{name}: time ÷ boehm", name, "boehm", "seconds", at_most)
+        for name, at_most in TIME_TARGETS.items()
     ]
-
-
-def table(result: Result, workload: str) -> Table:
-    base = result.peers[0]
-    columns = COLUMNS | FRAG_COLUMNS if workload == "frag" else COLUMNS
-    rows = [
-        [
-            name,
-            number(result.ratio(workload, name, base, "seconds")),
-            *(number(result.median(workload, name, figure)) for figure in columns),
+    listed += [
+        mean_time(result, TENURE, "boehm", 0.55),
+        mean_time(result, TENURE, "g1", 0.9),
+        mean_time(result, "no-helper", "boehm", 0.7),
+        throughput_target(result),
+    ]
+    for name in SHORT_OPERATIONS:
+        listed += [
+            share_target(result, name, YOUNG),
+            share_target(result, name, SLICES),
+            stall_target(result, name, 5),
+            stall_against_best(result, name),
         ]
-        for name in result.contenders
-    ]
-    return Table([workload, f"Time ÷ {base}", *columns.values()], rows)
+    return listed
+
+
+def floor_table(result: Result) -> Table:
+    figures = ("stall_ms", "window_percent")
+    row = ["idle loop", *(cell(own(result, FLOOR, figure)) for figure in figures)]
+    return Table(["The machine's floor", *(COLUMNS[figure] for figure in figures)], [row])
+
+
+def plot(result: Result, workload: str) -> Plot:
+    stalls = result.medians(workload, "stall_ms")
+    seconds = result.medians(workload, "seconds")
+    points = {name: (seconds[name], stalls[name]) for name in seconds}
+    return Plot(workload, points, [TENURE, *SETTINGS], own(result, FLOOR, "stall_ms"))
 
 
 def report(result: Result) -> Report:
-    targets = [
-        against(result, f"Collector, {name}: time ÷ boehm", name, "boehm", "seconds", at_most)
-        for name, at_most in TIME_TARGETS.items()
-    ]
-    timing = {figure: COLUMNS[figure] for figure in ("seconds", "stall_ms")}
+    ran = [name for name in MAIN_WORKLOADS if result.has(name)]
+    tables = [*(figure_table(result, name) for name in ran), *pause_tables(result, ran)]
+    if result.has(FLOOR):
+        tables.append(floor_table(result))
     panels = [
-        Panel(f"{workload}: {title}", result.medians(workload, figure))
-        for workload in result.samples
-        for figure, title in (FRAG_COLUMNS if workload == "frag" else timing).items()
+        Panel(f"{name}: {COLUMNS[figure]}", result.medians(name, figure))
+        for name in ran
+        for figure in ("seconds", "cpu_seconds")
     ]
-    return Report(targets, [table(result, workload) for workload in result.samples], panels)
+    plots = [plot(result, name) for name in SHORT_OPERATIONS if name in ran]
+    return Report(targets(result), tables, panels, plots)

@@ -1,5 +1,6 @@
 """Tables and targets that compare contenders, for any suite."""
 
+import statistics
 from collections.abc import Sequence
 
 from ..model import TENURE
@@ -12,6 +13,25 @@ def against(
 ) -> Target:
     ratio = result.ratio(workload, TENURE, peer, figure) if result.has(workload, peer) else None
     return Target(measure, ratio, at_most)
+
+
+def mean_against(
+    result: Result,
+    measure: str,
+    workloads: Sequence[str],
+    peer: str,
+    figure: str,
+    at_most: float,
+    contender: str = TENURE,
+) -> Target:
+    ratios = [
+        result.ratio(name, contender, peer, figure)
+        for name in workloads
+        if result.has(name, contender) and result.has(name, peer)
+    ]
+    mean = statistics.geometric_mean(ratios) if ratios else None
+    remark = "some workloads only" if len(ratios) < len(workloads) else ""
+    return Target(measure, mean, at_most, remark=remark)
 
 
 def mean_target(
