@@ -13,13 +13,10 @@ FRAG_COLUMNS = {"running_per_live": "RSS ÷ live", "shrunk_per_live": "RSS ÷ li
 
 
 def workloads(setup: Setup) -> list[Workload]:
-    frag = jobs_for(setup, "frag")
+    jobs = {name: jobs_for(setup, name) for name in (*TIMED, "frag")}
     return [
-        *(
-            Workload(name, jobs_for(setup, name), launch, on_request={"glibc", "parallel"})
-            for name in TIMED
-        ),
-        Workload("frag", frag, launch, on_request=set(frag) - {TENURE, "boehm"}),
+        Workload(name, each, launch, on_request=set(each) - {TENURE, "boehm"})
+        for name, each in jobs.items()
     ]
 
 
