@@ -127,16 +127,16 @@ static char *walk_uneven(const gc_block *block, size_t word, char *next, size_t 
     return next;
 }
 
+/* `at` never goes back, so each obstacle is stepped over once. */
 static uint64_t plan_group(const gc_block *block, const group *next, place *at)
 {
-    place found = *at;
-    if (next->is_pinned || !find_place(&found, block, next))
+    if (next->is_pinned || !find_place(at, block, next))
         return pinned_entry(next);
-    char *to = gc_block_address(found.block, found.word);
+    char *to = gc_block_address(at->block, at->word);
     size_t count = next->slack_count
                        ? (size_t)(walk_uneven(block, next->first, to, next->end) - to) / GC_WORD
                        : next->word_count;
-    *at = (place){found.block, found.word + count};
+    at->word += count;
     return next->slack_count
                ? uneven_entry(next, to)
                : (uintptr_t)to - marked_words_before(block->marks, next->first) * GC_WORD;
