@@ -193,7 +193,7 @@ static void redirect_block(tn_gc *gc, gc_block *block)
 }
 
 /* The block may be its own objects' destination, so it works from a copy of the bitmaps. */
-static void move(gc_block *block)
+static void move(tn_gc *gc, gc_block *block)
 {
     uint64_t table[GC_BITMAP_LENGTH], marks[GC_BITMAP_LENGTH];
     memcpy(table, block->starts, sizeof table);
@@ -201,6 +201,7 @@ static void move(gc_block *block)
     memset(block->starts, 0, sizeof table);
     memset(block->marks, 0, sizeof marks);
     char *next = NULL;
+    bool needs_salt = false;
     for (size_t word = 0; (word = gc_bitmap_next(marks, word)) < GC_BLOCK_WORDS;) {
         gc_object *object = gc_block_object(block, word);
         uint64_t header = gc_header(object), entry = table[word / 64];
@@ -216,8 +217,12 @@ static void move(gc_block *block)
         gc_set_header(gc_object_at(to), header & ~(uint64_t)GC_KEPT);
         gc_note_start(to);
         gc_mark_words(to, gc_word_count(header));
+        needs_salt |= gc_is_hashed_by_address(header);
         word = next_word;
     }
+    /* Or an object would get the hash of the one whose place it has taken. */
+    if (!needs_salt)
+        gc_block_renew_salt(gc, block);
 }
 
 /* A blocked thread's frames may have changed since the marking, so a word may lead to the dead. */
@@ -267,5 +272,5 @@ void gc_compact(tn_gc *gc)
         redirect_block(gc, block);
 
     GC_EACH_BLOCK (block, &gc->old.swept)
-        move(block);
+        move(gc, block);
 }
