@@ -159,7 +159,8 @@ gc_collection gc_collect(tn_gc *gc, gc_collection kind, bool is_for_room)
     else if (collect_old(gc, kind == GC_COLLECT_COMPACT, is_for_room))
         kind = GC_COLLECT_COMPACT;
     release_surplus(gc);
-    TN_POKE(gc->external_due_bytes, gc_policy_external_due(&gc->policy, gc_external_bytes(gc)));
+    TN_POKE(gc->external_due_bytes,
+            gc_policy_external_due(&gc->policy, gc_external_bytes(gc), gc->never_moves));
 
     gc->resumed_ns = tn_os_now_ns();
     count_pause(gc, kind < GC_COLLECT_FULL ? TN_PAUSE_YOUNG : TN_PAUSE_FULL,

@@ -61,7 +61,7 @@ static void configure(tn_gc *gc, const tn_gc_options *options)
     gc->listener_context = options->listener_context;
     gc->fixed.is_fixed = true;
     gc->policy = gc_policy_start(or_default(options->young_bytes, GC_YOUNG_MIN_BYTES));
-    gc->external_due_bytes = gc_policy_external_due(&gc->policy, 0);
+    gc->external_due_bytes = gc_policy_external_due(&gc->policy, 0, gc->never_moves);
     gc->resumed_ns = tn_os_now_ns();
     gc->salt_count = tn_scramble((uintptr_t)gc);
 }

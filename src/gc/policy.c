@@ -163,9 +163,10 @@ bool gc_policy_gives_up(gc_policy *policy)
     return is_futile;
 }
 
-size_t gc_policy_external_due(const gc_policy *policy, size_t external_bytes)
+size_t gc_policy_external_due(const gc_policy *policy, size_t external_bytes, bool is_full)
 {
-    return external_bytes + gc_policy_large_budget(policy);
+    return external_bytes + (is_full ? tn_max(policy->budget_bytes[2], external_bytes) : 0) +
+           gc_policy_large_budget(policy);
 }
 
 size_t gc_policy_large_budget(const gc_policy *policy)

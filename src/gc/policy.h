@@ -74,8 +74,9 @@ bool gc_policy_is_futile(const gc_policy *policy);
 /* The same, for the one allocation that is to fail for it. The next gets a fresh start. */
 bool gc_policy_gives_up(gc_policy *policy);
 
-/* The external memory at which the next collection is due. */
-size_t gc_policy_external_due(const gc_policy *policy, size_t external_bytes);
+/* The external memory at which the next collection is due. If that is sure to be a full one, it
+ * waits for growth in proportion to the heap. */
+size_t gc_policy_external_due(const gc_policy *policy, size_t external_bytes, bool is_full);
 
 /* How many bytes of large objects may be allocated between young collections. */
 size_t gc_policy_large_budget(const gc_policy *policy);
