@@ -38,9 +38,11 @@ void gc_anchor_move(tn_gc *gc, gc_anchor *anchor, gc_anchor_kind kind, bool is_o
 gc_anchor *gc_anchor_create(tn_gc *gc, gc_anchor_kind kind, gc_object *object, tn_table *table,
                             uintptr_t key)
 {
-    gc_anchor *anchor =
-        table ? (gc_anchor *)tn_table_add_new(table, &gc->account, key, sizeof *anchor)
-              : tn_metadata_alloc(&gc->account, sizeof *anchor);
+    gc_anchor *anchor;
+    do
+        anchor = table ? (gc_anchor *)tn_table_add_new(table, &gc->account, key, sizeof *anchor)
+                       : tn_metadata_alloc(&gc->account, sizeof *anchor);
+    while (!anchor && gc_blocks_make_way(gc));
     if (!anchor)
         return tn_fail(ENOMEM);
     anchor->handle.impl_object = object;

@@ -124,3 +124,10 @@ void gc_blocks_release(tn_gc *gc, size_t keep_bytes)
         gc_span_give(gc, (gc_block *)link);
     }
 }
+
+bool gc_blocks_make_way(tn_gc *gc)
+{
+    bool had_any = gc->free_count > 0;
+    gc_blocks_release(gc, 0);
+    return had_any;
+}

@@ -152,6 +152,10 @@ void gc_block_give(tn_gc *gc, gc_block *block);
 /* Gives the pool the heap's free blocks, but for `keep_bytes` of them. */
 void gc_blocks_release(tn_gc *gc, size_t keep_bytes);
 
+/* Gives it all of them, so that a record or a span that was refused may be tried again. Returns
+ * whether there were any. */
+bool gc_blocks_make_way(tn_gc *gc);
+
 /* Returns an aligned span of the pool that conservative lookups will find; or NULL at the limit. */
 gc_block *gc_span_take(tn_gc *gc, size_t size, bool *zeroed);
 void gc_span_give(tn_gc *gc, gc_block *block);

@@ -20,10 +20,8 @@ gc_object *gc_large_alloc(tn_gc *gc, uint64_t header)
     size_t size = gc_large_span_size(header);
     bool zeroed;
     gc_block *block = gc_span_take(gc, size, &zeroed);
-    if (!block && gc->free_count) {
-        gc_blocks_release(gc, 0);
+    if (!block && gc_blocks_make_way(gc))
         block = gc_span_take(gc, size, &zeroed);
-    }
     if (!block)
         return NULL;
     if (!zeroed)

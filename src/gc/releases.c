@@ -5,8 +5,11 @@
 bool gc_releases_add(tn_gc *gc, gc_object *object)
 {
     gc_lock(gc);
-    gc->releases.objects.is_stuck = false;
-    bool is_added = gc_worklist_push(&gc->releases.objects, &gc->account, (uintptr_t)object);
+    bool is_added;
+    do {
+        gc->releases.objects.is_stuck = false;
+        is_added = gc_worklist_push(&gc->releases.objects, &gc->account, (uintptr_t)object);
+    } while (!is_added && gc_blocks_make_way(gc));
     gc_unlock(gc);
     return is_added;
 }

@@ -97,6 +97,8 @@ static int add_locked(tn_gc *gc, const range *wanted)
         return EINVAL;
     }
     range *added = tn_metadata_alloc(&gc->account, sizeof *added);
+    if (!added && gc_blocks_make_way(gc))
+        added = tn_metadata_alloc(&gc->account, sizeof *added);
     if (!added)
         return ENOMEM;
     *added = *wanted;

@@ -133,6 +133,8 @@ tn_type tn_impl_gc_define(tn_gc *gc, const tn_type_spec *given, size_t given_siz
         return refuse(&spec, fault);
     gc_lock(gc);
     tn_type type = add(gc, &spec);
+    if (!type && errno == ENOMEM && gc_blocks_make_way(gc))
+        type = add(gc, &spec);
     gc_unlock(gc);
     return type;
 }
