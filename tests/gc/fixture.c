@@ -56,12 +56,34 @@ void **new_list(fixture *heap, size_t count)
     return (void **)TN_MUST(tn_new_array(heap->mutator, heap->list, count));
 }
 
+tn_type define_type(fixture *heap, tn_type_spec spec)
+{
+    tn_type type = tn_gc_define(heap->gc, &spec);
+    REQUIRE(type);
+    return type;
+}
+
+void *item_at(const fixture *heap, size_t root, size_t index)
+{
+    return tn_load_weak(heap->mutator, (tn_value *)heap->roots[root] + index);
+}
+
+void set_item(fixture *heap, size_t root, size_t index, const void *object)
+{
+    tn_store(heap->mutator, heap->roots[root], (tn_value *)heap->roots[root] + index, object);
+}
+
 NOINLINE void root_numbered_nodes(fixture *heap, size_t root, size_t count)
 {
-    void **list = new_list(heap, count);
-    heap->roots[root] = (void *)list;
+    heap->roots[root] = (void *)new_list(heap, count);
     for (size_t i = 0; i < count; i++)
-        tn_store(heap->mutator, (void *)list, (void *)&list[i], new_node(heap, (long)i));
+        set_item(heap, root, i, new_node(heap, (long)i));
+}
+
+void drop_odd_items(fixture *heap, size_t root)
+{
+    for (size_t i = 1; i < list_length(heap->roots[root]); i += 2)
+        set_item(heap, root, i, NULL);
 }
 
 NOINLINE bool nodes_are_numbered(const fixture *heap, size_t root)

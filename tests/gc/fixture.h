@@ -37,8 +37,17 @@ uint64_t collection_count(const fixture *heap);
 struct node *new_node(fixture *heap, long value);
 void **new_list(fixture *heap, size_t count);
 
+/* Ends the process if `spec` is refused. */
+tn_type define_type(fixture *heap, tn_type_spec spec);
+
+/* Read and write word `index` of the object in root `root`, wherever that now is. */
+void *item_at(const fixture *heap, size_t root, size_t index);
+void set_item(fixture *heap, size_t root, size_t index, const void *object);
+
 /* Puts a list of `count` nodes, whose values are their indexes, in root `root`. */
 void root_numbered_nodes(fixture *heap, size_t root, size_t count);
+
+void drop_odd_items(fixture *heap, size_t root);
 
 /* Whether each node that the list in root `root` still has is numbered as it was. */
 bool nodes_are_numbered(const fixture *heap, size_t root);

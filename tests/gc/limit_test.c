@@ -158,6 +158,40 @@ static void test_compaction_makes_room_in_a_fragmented_heap(void **state)
     }
 }
 
+static void test_free_blocks_make_way_for_handles(void **state)
+{
+    (void)state;
+    fixture *heap =
+        fixture_create((tn_gc_options){.limit_bytes = 8 * MIB, .segment_bytes = 8 * MIB});
+    struct node *node = new_node(heap, 1);
+    size_t count = 0;
+    while (tn_handle_create(heap->mutator, node, TN_HANDLE_STRONG))
+        count++;
+    assert_int_equal(errno, ENOMEM);
+    assert_in_range(count, 7 * MIB / 64, 8 * MIB / 8);
+    fixture_destroy(heap);
+}
+
+/* A cache that fills the heap, whose entries are replaced in no order, frees little each time. */
+static void test_a_full_heap_fails_rather_than_collecting_for_ever(void **state)
+{
+    (void)state;
+    skip_bulk_under_tsan();
+    for (int never_move = 0; never_move < 2; never_move++) {
+        fixture *heap = fixture_create(
+            (tn_gc_options){.limit_bytes = 4 * MIB, .exact_only = true, .never_move = never_move});
+        root_chain(heap, 0, SIZE_MAX);
+        for (int i = 0; i < 200; i++)
+            heap->roots[0] = ((struct node *)heap->roots[0])->left;
+        uint64_t before = stats_of(heap).full_collections;
+        for (size_t i = 0; i < 100000 && root_chain(heap, 1, 150) == 150; i++)
+            assert_in_range(stats_of(heap).full_collections - before, 0, 40 + i / 8);
+        heap->roots[0] = NULL;
+        assert_int_equal(root_chain(heap, 1, 50000), 50000);
+        fixture_destroy(heap);
+    }
+}
+
 static void assert_refused_at_once(fixture *heap, tn_type type, size_t count)
 {
     errno = 0;
@@ -219,6 +253,8 @@ int main(void)
         cmocka_unit_test(test_garbage_never_meets_the_limit),
         cmocka_unit_test(test_a_leak_meets_the_limit_without_thrashing),
         cmocka_unit_test(test_compaction_makes_room_in_a_fragmented_heap),
+        cmocka_unit_test(test_free_blocks_make_way_for_handles),
+        cmocka_unit_test(test_a_full_heap_fails_rather_than_collecting_for_ever),
         cmocka_unit_test(test_impossible_requests_are_refused_without_collecting),
         cmocka_unit_test(test_the_systems_refusal_is_a_limit_too),
     };

@@ -24,7 +24,24 @@ static void define_badly(void *argument)
 static void test_a_bad_spec_is_refused_by_name(void **state)
 {
     (void)state;
+    const tn_field second = {8, 8, TN_SLOT_REF};
     bad_spec cases[] = {
+        {{.size = 8, .weak = 2}, "beyond"},
+        {{.size = 8, .key = 2}, "beyond"},
+        {{.size = 16, .key = 3}, "more than one"},
+        {{.size = 16, .field_count = 1}, "NULL"},
+        {{.size = 8, .fields = &second, .field_count = 1}, "beyond"},
+        {{.size = 16, .refs = 2, .fields = &second, .field_count = 1}, "twice"},
+        {{.size = 16, .key = 2, .fields = &second, .field_count = 1}, "twice"},
+        {{.size = 16, .fields = &(tn_field){4, 8, TN_SLOT_REF}, .field_count = 1}, "aligned"},
+        {{.size = 16, .fields = &(tn_field){8, 0, TN_SLOT_REF}, .field_count = 1}, "whole"},
+        {{.size = 16, .fields = &(tn_field){0, 8, (tn_slot_kind)4}, .field_count = 1}, "kind"},
+        {{.tail = TN_TAIL_STRUCTS}, "together"},
+        {{.tail = TN_TAIL_REFS, .element.size = 8}, "together"},
+        {{.tail = TN_TAIL_STRUCTS, .element = {.size = 12, .refs = 1}}, "multiple of 8"},
+        {{.tail = TN_TAIL_STRUCTS, .element = {.size = 8, .refs = 2}}, "beyond"},
+        {{.size = 8, .alignment = 32}, "alignment"},
+        {{.size = 8, .alignment = 12}, "alignment"},
         {{.size = 16, .refs = 1 << 2}, "size"},
         {{.size = 12, .values = 1 << 1}, "size"},
         {{.refs = 1, .tail = TN_TAIL_REFS}, "size"},
@@ -60,6 +77,14 @@ static void test_a_bad_option_is_refused_by_name(void **state)
     assert_child_says(create_badly, &(tn_gc_options){.tag_mask = 1, .reference_tag = 2},
                       "reference_tag");
     assert_child_says(create_badly, &(tn_gc_options){.reference_tag = 1}, "reference_tag");
+    assert_child_says(create_badly, &(tn_gc_options){.segment_bytes = 255 * KIB}, "segment_bytes");
+    assert_child_says(create_badly, &(tn_gc_options){.segment_bytes = GIB + 1}, "segment_bytes");
+    assert_child_says(create_badly, &(tn_gc_options){.young_bytes = 63 * KIB}, "young_bytes");
+    assert_child_says(create_badly, &(tn_gc_options){.young_bytes = GIB + 1}, "young_bytes");
+    assert_child_says(create_badly, &(tn_gc_options){.large_bytes = 4095}, "large_bytes");
+    assert_child_says(create_badly, &(tn_gc_options){.large_bytes = 129 * KIB}, "large_bytes");
+    assert_child_says(create_badly, &(tn_gc_options){.reserve_bytes = MIB}, "reserve_bytes");
+    assert_child_says(create_badly, &(tn_gc_options){.reserve_bytes = SIZE_MAX}, "reserve_bytes");
 }
 
 static void allocate_with_a_failed_type(void *unused)

@@ -107,6 +107,91 @@ static void test_a_wild_reference_is_named_with_its_place(void **state)
     }
 }
 
+static void refer_to_another_heap(void *unused)
+{
+    (void)unused;
+    struct node *foreign = new_node(fixture_create((tn_gc_options){.name = "abroad"}), 1);
+    fixture *heap = fixture_create((tn_gc_options){.verify = true});
+    new_old_culprit(heap, CULPRIT_WORDS);
+    set_item(heap, 0, SLOT, foreign);
+    collect(heap, 0);
+}
+
+static void store_a_stale_pointer(void *size)
+{
+    fixture *heap = fixture_create((tn_gc_options){.verify = true, .exact_only = true});
+    new_old_culprit(heap, CULPRIT_WORDS);
+    void *stale = tn_new_array(heap->mutator, heap->text, *(size_t *)size);
+    heap->roots[1] = *(size_t *)size < KIB ? stale : NULL;
+    collect(heap, 0);
+    churn(heap, KIB);
+    set_item(heap, 0, SLOT, stale);
+    collect(heap, 0);
+}
+
+static void test_foreign_and_stale_pointers_are_told_apart(void **state)
+{
+    (void)state;
+    assert_child_stops(refer_to_another_heap, NULL, "another heap: offset 296 of the culprit");
+    assert_child_stops(refer_to_another_heap, NULL, "abroad");
+    assert_child_stops(store_a_stale_pointer, &(size_t){24}, "stale pointer: offset 296");
+    assert_child_stops(store_a_stale_pointer, &(size_t){MIB}, "stale pointer: offset 296");
+}
+
+static void unpin_once_too_often(void *unused)
+{
+    (void)unused;
+    fixture *heap = fixture_create((tn_gc_options){0});
+    struct node *node = new_node(heap, 1);
+    assert_true(tn_pin(heap->mutator, node));
+    tn_unpin(heap->mutator, node);
+    tn_unpin(heap->mutator, node);
+}
+
+static void hold_a_foreign_object(void *unused)
+{
+    (void)unused;
+    struct node *foreign = new_node(fixture_create((tn_gc_options){0}), 1);
+    tn_handle_create(fixture_create((tn_gc_options){0})->mutator, foreign, TN_HANDLE_STRONG);
+}
+
+static void allocate_in_release(void *object)
+{
+    new_node(*(fixture **)object, 1);
+}
+
+static void release_by_allocating(void *unused)
+{
+    (void)unused;
+    fixture *heap = fixture_create((tn_gc_options){.exact_only = true});
+    tn_type type = define_type(heap, (tn_type_spec){.size = 8, .release = allocate_in_release});
+    *(fixture **)TN_MUST(tn_new(heap->mutator, type)) = heap;
+    collect(heap, 2);
+}
+
+static void allocate_in_walk(void *object, void *heap)
+{
+    (void)object;
+    new_node(heap, 1);
+}
+
+static void walk_by_allocating(void *unused)
+{
+    (void)unused;
+    fixture *heap = fixture_create((tn_gc_options){0});
+    heap->roots[0] = new_node(heap, 1);
+    tn_gc_walk(heap->mutator, allocate_in_walk, heap);
+}
+
+static void test_a_misused_call_ends_the_process(void **state)
+{
+    (void)state;
+    assert_child_aborts(unpin_once_too_often, NULL, "not pinned");
+    assert_child_aborts(hold_a_foreign_object, NULL, "not an object of");
+    assert_child_aborts(release_by_allocating, NULL, "callbacks");
+    assert_child_aborts(walk_by_allocating, NULL, "callbacks");
+}
+
 static void overrun_an_object(void *filler)
 {
     fixture *heap = fixture_create((tn_gc_options){0});
@@ -142,6 +227,8 @@ int main(void)
         cmocka_unit_test(test_a_missed_barrier_is_named_with_its_place),
         cmocka_unit_test(test_the_option_ends_the_process),
         cmocka_unit_test(test_a_wild_reference_is_named_with_its_place),
+        cmocka_unit_test(test_foreign_and_stale_pointers_are_told_apart),
+        cmocka_unit_test(test_a_misused_call_ends_the_process),
         cmocka_unit_test(test_an_overwritten_header_is_found),
         cmocka_unit_test(test_verifying_moves_nothing),
     };
