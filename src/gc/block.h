@@ -128,6 +128,12 @@ TN_INLINE bool gc_is_marked(const gc_object *object)
     return TN_PEEK(gc_block_of(object)->marks[word / 64]) >> word % 64 & 1;
 }
 
+/* Shading marks an object's header, and scanning the rest. */
+static inline bool gc_is_scanned(const gc_object *object)
+{
+    return tn_bitmap_test(gc_block_of(object)->marks, gc_word_in_block(object));
+}
+
 /* Returns the heap that has a block at `address`, any word at all; or NULL. */
 static inline tn_gc *gc_heap_at(const void *address)
 {

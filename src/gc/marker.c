@@ -236,8 +236,7 @@ static TN_NOINLINE bool lead(gc_marker *m)
 /* The work list is empty, so no grey object is on it. */
 static void scan_if_grey(void *context, gc_object *object)
 {
-    if (gc_is_marked(object) &&
-        !tn_bitmap_test(gc_block_of(object)->marks, gc_word_in_block(object))) {
+    if (gc_is_marked(object) && !gc_is_scanned(object)) {
         scan(context, object, false);
         drain_alone(context, SIZE_MAX);
     }

@@ -1,6 +1,7 @@
 #include "gc/weak.h"
 
 #include "gc/collect.h"
+#include "gc/key_links.h"
 
 #define PLAIN_PASSES 2
 
@@ -16,6 +17,9 @@ static bool is_marking(const gc_weak *weak)
 {
     return weak->calls->scan_fiber != NULL;
 }
+
+static void resolve_range(gc_weak *weak, gc_range range);
+static void resolve_ephemeron(void *context, const gc_record *record, tn_impl_word *words);
 
 bool gc_weak_note(gc_weak *weak, gc_range range)
 {
@@ -34,6 +38,8 @@ bool gc_weak_note(gc_weak *weak, gc_range range)
         is_noted = false;
     weak->has_overflowed |= !is_noted;
     tn_lock_release(&weak->lock);
+    if (!is_noted && weak->is_registering && is_marking(weak))
+        resolve_range(weak, range);
     return is_noted;
 }
 
@@ -59,11 +65,12 @@ typedef struct search {
     range_visitor *visit;
 } search;
 
+/* One that has yet to be scanned is left to that, so that none is resolved twice in a pass. */
 static void visit_if_weak(void *context, gc_object *object)
 {
     const search *wanted = context;
     const gc_layout *layout = layout_of(wanted->weak, object);
-    if (layout && layout->has_weak && gc_is_marked(object))
+    if (layout && layout->has_weak && gc_is_scanned(object))
         wanted->visit(wanted->weak, gc_whole(object));
 }
 
@@ -78,11 +85,12 @@ static void each_range(gc_weak *weak, range_visitor *visit)
 
 /* ---- Reaching what living keys and owners lead to ---- */
 
-static void await(gc_weak *weak, gc_object *key, const gc_record *record, void *place)
+/* Returns false when the table has no room. */
+static bool await(gc_weak *weak, gc_object *key, const gc_record *record, void *place)
 {
     const tn_account *account = &weak->gc->account;
     if (!weak->is_registering || weak->has_unregistered)
-        return;
+        return !weak->is_registering;
     waiter *added =
         (waiter *)tn_table_add_new(&weak->waiting, account, (uintptr_t)key, sizeof *added);
     weak->has_unregistered = !added;
@@ -90,10 +98,13 @@ static void await(gc_weak *weak, gc_object *key, const gc_record *record, void *
         *added = (waiter){added->node, weak->holder, record, place};
         gc_set_header(key, gc_header(key) | GC_AWAITED);
     }
+    return added != NULL;
 }
 
-void gc_weak_wake(gc_weak *weak, const gc_object *key)
+void gc_weak_wake(gc_weak *weak, gc_object *key)
 {
+    if (is_marking(weak) && gc_header(key) & GC_LINKED)
+        gc_key_unlink(weak->gc, key, resolve_ephemeron, weak);
     for (tn_node *node; (node = tn_table_find(&weak->waiting, (uintptr_t)key));) {
         tn_table_remove(&weak->waiting, node);
         node->next = weak->woken;
@@ -112,9 +123,14 @@ static void resolve_ephemeron(void *context, const gc_record *record, tn_impl_wo
 {
     gc_weak *weak = context;
     gc_object *key = target_of(weak, gc_key_of(record, words));
-    if (is_dead(weak, key))
-        await(weak, key, record, words);
-    else
+    bool is_waiting = is_dead(weak, key);
+    if (is_waiting && !await(weak, key, record, words)) {
+        if (is_marking(weak))
+            gc_key_link(weak->gc->tags, key, gc_key_of(record, words));
+        else
+            is_waiting = false; /* kept for a marking to judge */
+    }
+    if (!is_waiting)
         gc_record_visit(record, words, GC_KEYS | GC_DEPENDENT, reach, weak);
 }
 
@@ -171,6 +187,12 @@ static void dismiss(tn_node *node, void *context)
     tn_metadata_free(&weak->gc->account, node, sizeof(waiter));
 }
 
+static void unlink_if_linked(void *gc, gc_object *object)
+{
+    if (gc_header(object) & GC_LINKED)
+        gc_key_unlink(gc, object, NULL, NULL);
+}
+
 static void resolve_by_waiting(gc_weak *weak)
 {
     weak->is_registering = true;
@@ -185,6 +207,8 @@ static void resolve_by_waiting(gc_weak *weak)
             resolve_range(weak, weak->ranges[done_count++]);
     }
     weak->is_registering = false;
+    if (weak->has_unregistered && is_marking(weak))
+        gc_visit_old_objects(weak->gc, unlink_if_linked, weak->gc);
     tn_table_visit(&weak->waiting, dismiss, weak);
     tn_table_destroy(&weak->waiting, &weak->gc->account);
 }
@@ -192,7 +216,7 @@ static void resolve_by_waiting(gc_weak *weak)
 static void resolve(gc_weak *weak)
 {
     weak->calls->drain(weak);
-    /* Without the memory to wait in, plain passes still get there. */
+    /* Plain passes still get there for whatever could not wait. */
     for (size_t pass = 1; run_pass(weak); pass++) {
         weak->calls->drain(weak);
         if (pass == PLAIN_PASSES)

@@ -5,7 +5,8 @@
  * Tracing skips weak slots and ephemerons, and notes where they are. Two plain passes settle most
  * ephemerons. If they do not, each that is left waits in a table under its key, and the key's
  * header gets GC_AWAITED, so that reaching it wakes them: a chain then costs no more than its
- * length.
+ * length. With no memory for the table, a marking links them to their keys (key_links.h), and a
+ * young collection keeps them.
  */
 #ifndef TN_GC_WEAK_H
 #define TN_GC_WEAK_H
@@ -50,7 +51,7 @@ struct gc_weak {
 bool gc_weak_note(gc_weak *weak, gc_range range);
 
 /* For an object that had GC_AWAITED and has been reached, by the address that it had. */
-void gc_weak_wake(gc_weak *weak, const gc_object *key);
+void gc_weak_wake(gc_weak *weak, gc_object *key);
 
 /* Does all the rest, and frees what `weak` holds. */
 void gc_weak_finish(gc_weak *weak);
