@@ -88,6 +88,38 @@ static void test_ephemerons_that_are_values(void **state)
     assert_int_equal(count, COUNT);
 }
 
+/* A chain makes the entries wait, several to a key, with tags to keep. */
+static void test_many_entries_for_each_key_of_a_chain(void **state)
+{
+    enum { LENGTH = 200, COUNT = 5 * LENGTH, COPIES = 2 };
+    fixture *heap = *state;
+    tn_mutator *m = heap->mutator;
+    chain shape = {LENGTH, CHAIN_BACKWARD, false};
+    tn_type type = define_type(heap, (tn_type_spec){.size = 16, .refs = 1, .values = 2, .key = 2});
+    chain_build(heap, shape);
+    heap->roots[COPIES] = new_list(heap, COUNT);
+    for (size_t i = 0; i < COUNT; i++) {
+        set_item(heap, COPIES, i, TN_MUST(tn_new(m, type)));
+        struct node *value = new_node(heap, (long)i);
+        tn_value *pair = item_at(heap, COPIES, i);
+        tn_store(m, pair, &pair[0], value);
+        tn_store_value(m, pair, &pair[1], tagged(item_at(heap, KEYS, i % LENGTH)) | (i & 6));
+    }
+    way_age(heap);
+    heap->roots[KEYS] = item_at(heap, KEYS, 50);
+    way_collect(heap);
+    assert_true(chain_starts_at(heap, shape, 50));
+    for (size_t i = 0; i < COUNT; i++) {
+        const tn_value *pair = item_at(heap, COPIES, i);
+        const struct node *value = tn_load_weak(m, &pair[0]);
+        const struct node *key = untagged(tn_load_weak_value(m, &pair[1]) ^ (i & 6));
+        if (i % LENGTH < 50)
+            assert_true(!key && !value);
+        else
+            assert_true(key->value == (long)(i % LENGTH) && !key->left && value->value == (long)i);
+    }
+}
+
 static void test_a_dead_map_keeps_no_value(void **state)
 {
     fixture *heap = *state;
@@ -107,6 +139,7 @@ int main(void)
         WAY_TEST(test_chains_of_objects),
         WAY_TEST(test_values_that_lead_to_their_own_keys_in_an_old_map),
         WAY_TEST(test_ephemerons_that_are_values),
+        WAY_TEST(test_many_entries_for_each_key_of_a_chain),
         WAY_TEST(test_a_dead_map_keeps_no_value),
     };
     return run_in_every_way(tests, COUNT_OF(tests));

@@ -28,6 +28,7 @@ static void release(void *object)
 static void resurrect(tn_mutator *mutator, void *object, void *heap)
 {
     note(mutator, object, NULL);
+    ((fixture *)heap)->mutator = mutator; /* tn_gc_destroy attaches anew */
     set_item(heap, SAVED, (size_t)((struct node *)object)->value, object);
     churn(heap, 20 * KIB);
 }

@@ -64,13 +64,13 @@ static void test_objects_hashed_between_compactions(void **state)
     compact(heap);
     for (size_t first = 0; first < COUNT; first += BATCH) {
         for (size_t i = first; i < first + BATCH; i++) {
-            hashes[i] = tn_hash_of(item_at(heap, 0, i * 2));
-            set_item(heap, 0, i * 2 + 1, NULL);
+            hashes[i] = tn_hash_of(item_at(heap, 0, COUNT + i));
+            set_item(heap, 0, i, NULL);
         }
         compact(heap);
     }
     for (size_t i = 0; i < COUNT; i++)
-        assert_int_equal(tn_hash_of(item_at(heap, 0, i * 2)), hashes[i]);
+        assert_int_equal(tn_hash_of(item_at(heap, 0, COUNT + i)), hashes[i]);
     assert_well_spread(hashes);
     fixture_destroy(heap);
 }

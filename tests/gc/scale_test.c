@@ -93,15 +93,17 @@ static void test_long_chains_of_ephemerons(void **state)
 static void test_a_chain_of_ephemerons_in_a_full_heap(void **state)
 {
     (void)state;
-    chain shape = {scaled(1000000), CHAIN_SCATTERED, true};
-    fixture *heap = fixture_create(
-        (tn_gc_options){.limit_bytes = shape.length * 100 + 2 * MIB, .exact_only = true});
-    chain_build(heap, shape);
-    root_chain(heap, 2, SIZE_MAX);
-    heap->roots[KEYS] = item_at(heap, KEYS, 1);
-    collect_and_report(heap, shape.length);
-    assert_true(chain_starts_at(heap, shape, 1));
-    fixture_destroy(heap);
+    for (int is_flat = 0; is_flat < 2; is_flat++) {
+        chain shape = {scaled(500000), CHAIN_SCATTERED, is_flat};
+        fixture *heap = fixture_create(
+            (tn_gc_options){.limit_bytes = shape.length * 130 + 2 * MIB, .exact_only = true});
+        chain_build(heap, shape);
+        root_chain(heap, 2, SIZE_MAX);
+        heap->roots[KEYS] = item_at(heap, KEYS, 1);
+        collect_and_report(heap, shape.length);
+        assert_true(chain_starts_at(heap, shape, 1));
+        fixture_destroy(heap);
+    }
 }
 
 /* Each would grow if it moved, and has no room to. */
