@@ -90,9 +90,13 @@ void gc_safepoint(gc_mutator *mutator)
 static void lock_world_for(void *argument)
 {
     const errand *job = argument;
+    /* A release hook or a listener may reach a cancellation point, with the world stopped. */
+    int cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     tn_lock_acquire(&job->gc->world_lock);
     job->work(job->argument);
     tn_lock_release(&job->gc->world_lock);
+    pthread_setcancelstate(cancel_state, NULL);
 }
 
 void gc_with_world_lock(tn_gc *gc, void (*work)(void *), void *argument)
