@@ -38,7 +38,7 @@ tn_fiber *tn_fiber_register(tn_mutator *fast, void *stack, size_t size, void *ow
                         .gc = gc,
                         .owner = owner,
                         .is_dirty = true};
-    gc_lock(gc);
+    gc_lock_for(fast, owner);
     tn_list_append(list_of(fiber), &fiber->link);
     gc_unlock(gc);
     return fiber;
@@ -52,7 +52,7 @@ void tn_fiber_unregister(tn_mutator *fast, tn_fiber *fiber)
     if (fiber->gc != gc || fiber->is_running)
         tn_fatal("tn_fiber_unregister: the fiber is %s",
                  fiber->gc == gc ? "running" : "another heap's");
-    gc_lock(gc);
+    gc_lock_for(fast, NULL);
     gc_fiber_destroy(fiber);
     gc_unlock(gc);
 }

@@ -101,6 +101,9 @@ void gc_drop_other_threads(tn_gc *gc);
 
 /* ---- Safepoints (world.c) ---- */
 
+/* Ends the process unless `mutator` is the calling thread's. */
+void gc_check_own(const gc_mutator *mutator);
+
 /* Ends the process unless the calling thread may reach a safepoint with `mutator`. */
 void gc_check_may_stop(const gc_mutator *mutator);
 

@@ -13,6 +13,7 @@ typedef struct blocking_call {
 
 void gc_park_as_blocked(tn_fiber *current)
 {
+    gc_check_no_ban(&gc_this_thread);
     current->stack.top = current->blocking.top;
     current->stack.fake_frames = current->blocking.fake_frames;
     gc_park();
@@ -48,6 +49,7 @@ void *tn_gc_blocking(tn_mutator *fast, void *(*work)(void *), void *argument)
 void tn_gc_forbid(tn_mutator *fast, const char *name)
 {
     gc_mutator *mutator = gc_mutator_of(fast);
+    gc_check_own(mutator);
     if (!mutator->thread->ban_depth++)
         mutator->thread->ban_name = name ? name : "unnamed";
     mutator->ban_depth++;
@@ -57,6 +59,7 @@ void tn_gc_forbid(tn_mutator *fast, const char *name)
 void tn_gc_permit(tn_mutator *fast)
 {
     gc_mutator *mutator = gc_mutator_of(fast);
+    gc_check_own(mutator);
     if (!mutator->ban_depth--)
         tn_fatal("tn_gc_permit has no tn_gc_forbid to end");
     mutator->thread->ban_depth--;
@@ -79,6 +82,7 @@ void tn_gc_restore(tn_mutator *fast, const tn_gc_state *state)
     gc_mutator *mutator = gc_mutator_of(fast);
     gc_thread *thread = mutator->thread;
     tn_fiber *saved = state->impl_stack;
+    gc_check_own(mutator);
     if (gc_thread_is_parked(thread))
         gc_unpark();
     gc_fiber_abandon(thread, saved);

@@ -54,10 +54,15 @@ void gc_run_parked(void (*work)(void *), void *argument)
     tn_os_stack_freeze(&thread->current->stack, park_for, &(errand){work, argument, NULL});
 }
 
-void gc_check_may_stop(const gc_mutator *mutator)
+void gc_check_own(const gc_mutator *mutator)
 {
     if (TN_UNLIKELY(mutator->thread != &gc_this_thread))
         tn_fatal("a mutator was used by a thread other than the one that attached it");
+}
+
+void gc_check_may_stop(const gc_mutator *mutator)
+{
+    gc_check_own(mutator);
     if (TN_UNLIKELY(mutator->ban_depth))
         gc_check_no_ban(mutator->thread);
     if (TN_UNLIKELY(gc_thread_is_parked(mutator->thread)))
