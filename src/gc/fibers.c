@@ -96,5 +96,5 @@ tn_mutator *tn_fiber_switch(tn_mutator *fast, tn_fiber *to, void (*swap)(void *)
     }
     move_to(thread, to);
     tn_os_stack_freeze(&from->stack, swap, argument);
-    return from->resumer;
+    return from->gc ? from->resumer : fast; /* a thread's own stack serves all its heaps */
 }
