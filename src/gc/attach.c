@@ -192,12 +192,15 @@ void gc_drop_other_threads(tn_gc *gc)
             gc_context_repair(mutator);
             gc_remembered_salvage(&mutator->remembered);
         }
-        tn_fiber *fiber = mutator->thread->current;
-        if (fiber->gc == gc) {
+        remove_mutator(mutator);
+    }
+    /* A thread that was halfway through a switch had yet to make its new fiber `current`. */
+    GC_EACH_FIBER(fiber, &gc->fibers.dirty)
+    {
+        if (fiber->is_running && fiber != gc_this_thread.current) {
             fiber->is_running = false;
             fiber->stack.top = NULL;
         }
-        remove_mutator(mutator);
     }
 }
 
