@@ -48,6 +48,13 @@ static void freeze_all(bool frozen)
     tn_pools_freeze(frozen);
 }
 
+void tn_clients_freeze_first(void)
+{
+    const tn_client *first = *registered;
+    if (first && first->freeze)
+        first->freeze(true);
+}
+
 /* Two threads may fork at once. The second waits here, holding nothing, so that its child cannot
  * inherit a lock that the first has yet to release. */
 static tn_lock fork_lock;

@@ -28,6 +28,10 @@ typedef struct tn_client {
  * exits. Once per process. Their locks are taken in the order of the list. */
 void tn_clients_start(const tn_client *const *clients);
 
+/* For a fork handler that runs before the pool's: takes the first client's locks early. The pool's
+ * handlers release them. */
+void tn_clients_freeze_first(void);
+
 void tn_clients_trim(const tn_budget *within);
 void tn_clients_prune(void);
 bool tn_clients_describe(const tn_span *span, const char *address, tn_text *text);
