@@ -1,6 +1,7 @@
 #include "os/workers.h"
 
 #include "base/options.h"
+#include "os/checker.h"
 #include "os/lock.h"
 #include "os/thread.h"
 
@@ -10,6 +11,7 @@
 #define WORKERS_MAX 63
 
 static tn_lock owner; /* held from enlisting to dismissal */
+static pthread_t threads[WORKERS_MAX];
 static size_t started_count;
 static bool is_forked;
 
@@ -19,6 +21,7 @@ static void *task_argument;
 static size_t vacancy_count;
 static atomic_int round_number; /* workers sleep on it */
 static atomic_int busy_count;
+static atomic_bool is_retiring;
 
 size_t tn_workers_allowed(void)
 {
@@ -54,9 +57,10 @@ static void *serve(void *unused)
             if (atomic_fetch_sub(&busy_count, 1) == 1)
                 tn_os_wake_all(&busy_count);
         }
+        if (atomic_load(&is_retiring))
+            return unused;
         tn_os_await_change(&round_number, seen);
     }
-    return unused;
 }
 
 static void post(void (*work)(void *), void *argument, size_t count)
@@ -74,11 +78,9 @@ bool tn_workers_enlist(void (*work)(void *), void *argument)
     size_t allowed = tn_workers_allowed();
     if (!allowed || !tn_lock_try(&owner))
         return false;
-    pthread_t thread;
-    while (started_count < allowed && !tn_os_start_thread(&thread, "tenure-worker", serve, NULL)) {
-        pthread_detach(thread);
+    while (started_count < allowed &&
+           !tn_os_start_thread(&threads[started_count], "tenure-worker", serve, NULL))
         started_count++;
-    }
     if (!started_count) {
         tn_lock_release(&owner);
         return false;
@@ -94,6 +96,18 @@ void tn_workers_dismiss(void)
     for (int count; (count = atomic_load(&busy_count));)
         tn_os_await_change(&busy_count, count);
     tn_lock_release(&owner);
+}
+
+/* Valgrind reports a leak for each thread that outlives the program. `owner` stays held. */
+__attribute__((destructor)) static void retire(void)
+{
+    if (!tn_checker_is_present || !tn_lock_try(&owner))
+        return;
+    atomic_store(&is_retiring, true);
+    atomic_fetch_add(&round_number, 1);
+    tn_os_wake_all(&round_number);
+    for (size_t i = 0; i < started_count; i++)
+        pthread_join(threads[i], NULL);
 }
 
 void tn_workers_forget(void)
