@@ -65,7 +65,7 @@ void tn_gc_permit(tn_mutator *fast)
     mutator->thread->ban_depth--;
 }
 
-tn_gc_state tn_gc_save(tn_mutator *fast)
+tn_gc_state tn_impl_gc_save(tn_mutator *fast)
 {
     const gc_mutator *mutator = gc_mutator_of(fast);
     tn_fiber *current = mutator->thread->current;

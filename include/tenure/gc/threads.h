@@ -90,8 +90,16 @@ typedef struct tn_gc_state {
     size_t impl_entry_count, impl_attach_count, impl_ban_depth;
 } tn_gc_state;
 
-/* Call it beside setjmp or `try`. A state needs no release. */
-TN_API tn_gc_state tn_gc_save(tn_mutator *mutator);
+TN_API tn_gc_state tn_impl_gc_save(tn_mutator *mutator);
+
+/* Call it in the function that has the setjmp or `try`. A state needs no release. If the jump may
+ * come straight out of tn_gc_blocking, make volatile the references that this function uses after.
+ */
+static inline __attribute__((always_inline)) tn_gc_state tn_gc_save(tn_mutator *mutator)
+{
+    __builtin_unwind_init(); /* puts the callers' registers in a frame that outlasts the jump */
+    return tn_impl_gc_save(mutator);
+}
 
 /* Call it first thing after the jump, on the same thread. It ends the attaches, the blocking calls
  * and the bans that began since the save. A fiber that the jump left has finished. */
