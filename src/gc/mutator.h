@@ -39,6 +39,7 @@ enum { GC_PARKED = 1, GC_HOLD = 2 };
 
 typedef struct gc_thread {
     atomic_int state; /* GC_PARKED, plus GC_HOLD for each collection that holds it */
+    atomic_bool is_unparking;
     tn_fiber *current;
     tn_fiber own;
     size_t ban_depth; /* in all its heaps */

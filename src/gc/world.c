@@ -4,6 +4,7 @@
 #include "os/clock.h"
 
 #include <errno.h>
+#include <sched.h>
 
 #define HOLD_UP_SECONDS 3
 #define NUDGE_PERIOD_MS 10
@@ -20,9 +21,11 @@ void gc_park(void)
 void gc_unpark(void)
 {
     gc_thread *thread = &gc_this_thread;
+    atomic_store_explicit(&thread->is_unparking, true, memory_order_relaxed);
     for (int state;
          !atomic_compare_exchange_strong(&thread->state, (state = GC_PARKED, &state), 0);)
         tn_os_await_change(&thread->state, state);
+    atomic_store_explicit(&thread->is_unparking, false, memory_order_relaxed);
 }
 
 typedef struct errand {
@@ -153,6 +156,14 @@ static bool await_parking(const tn_gc *gc, gc_thread *thread, bool may_name)
     return has_named;
 }
 
+/* A thread takes longer to wake than the next collection takes to hold it again, so without this
+ * one that collects in a loop would starve the others. */
+static void let_wake(gc_thread *thread)
+{
+    while (atomic_load(&thread->is_unparking) && atomic_load(&thread->state) == GC_PARKED)
+        sched_yield();
+}
+
 typedef struct stop {
     gc_mutator *mutator;
     uint64_t seen_count;
@@ -166,6 +177,8 @@ static void stop_and_work(void *argument)
     tn_gc *gc = wanted->mutator->gc;
     if (wanted->seen_count != GC_ALWAYS && wanted->seen_count != gc->stop_count)
         return;
+    GC_EACH_MUTATOR(mutator, gc)
+    let_wake(mutator->thread);
     gc->stopping_ns = tn_os_now_ns();
     GC_EACH_MUTATOR(mutator, gc)
     {
