@@ -3,6 +3,10 @@
  * A collection waits until every attached thread is at a safepoint or blocked. A thread that is so
  * in one heap is so in all of its heaps, which is why sharing several cannot deadlock. If one keeps
  * a collection waiting for seconds, a line on standard error names it.
+ *
+ * The child of a fork can use every heap. The other threads are detached there, and the fibers that
+ * they were running have finished. A fork waits for pauses, so it must not be made from a release
+ * hook or a listener, nor with a lock that one of those takes.
  */
 #ifndef TENURE_GC_THREADS_H
 #define TENURE_GC_THREADS_H
@@ -14,8 +18,9 @@
  * thread use its heaps again, until the matching detach. */
 TN_API tn_mutator *tn_gc_attach(tn_gc *gc);
 
-/* Undoes one tn_gc_attach. A thread that exits is detached, after its keys' destructors have run.
- */
+/* Undoes one tn_gc_attach. A thread that exits or is cancelled is detached, after its keys'
+ * destructors have run. If that was inside tn_gc_blocking, they and its cleanup handlers are inside
+ * it too, unless they call tn_gc_restore. A collection is no cancellation point. */
 TN_API void tn_gc_detach(tn_mutator *mutator);
 
 /* Returns the calling thread's mutator for `gc`, or NULL if it is not attached. */
@@ -39,7 +44,8 @@ TN_API void *tn_gc_blocking(tn_mutator *mutator, void *(*work)(void *argument), 
 /* ---- Forbidding collection ---- */
 
 /* Between these calls no object moves or dies, and a safepoint with this mutator ends the process,
- * with a message that gives `name`, a string that lasts. They nest. */
+ * with a message that gives `name`, a string that lasts. So does one in another of the thread's
+ * heaps, if it has to collect, block or wait. They nest. */
 TN_API void tn_gc_forbid(tn_mutator *mutator, const char *name);
 TN_API void tn_gc_permit(tn_mutator *mutator);
 
@@ -61,7 +67,8 @@ static inline tn_mutator *tn_impl_gc_forbid(tn_mutator *mutator, const char *nam
 
 /* ---- Fibers ---- */
 
-/* A stack other than a thread's own. While it is suspended, it may refer only to its own heap. */
+/* A stack other than a thread's own. While it is suspended, it may refer only to its own heap, and
+ * no reference may be written into it: hand one over in an object or a root. */
 typedef struct tn_fiber tn_fiber;
 
 /* Makes the `size` bytes at `stack` a fiber's stack, empty until it first runs; or returns NULL.
@@ -102,7 +109,8 @@ static inline __attribute__((always_inline)) tn_gc_state tn_gc_save(tn_mutator *
 }
 
 /* Call it first thing after the jump, on the same thread. It ends the attaches, the blocking calls
- * and the bans that began since the save. A fiber that the jump left has finished. */
+ * and the bans that began since the save. A fiber that the jump left has finished. Attaches and
+ * bans in another heap need a save and a restore of their own. */
 TN_API void tn_gc_restore(tn_mutator *mutator, const tn_gc_state *state);
 
 #endif
