@@ -37,6 +37,7 @@ typedef struct errand {
 static void park_for(void *argument)
 {
     const errand *job = argument;
+    atomic_store_explicit(&gc_this_thread.is_unparking, !job->work, memory_order_relaxed);
     gc_park();
     if (job->work)
         job->work(job->argument);
