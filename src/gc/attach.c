@@ -183,7 +183,7 @@ void tn_gc_detach(tn_mutator *fast)
  * remembered set counts as overflowed, so the next young collection reads every old object. */
 void gc_drop_other_threads(tn_gc *gc)
 {
-    gc->world_lock = (tn_lock){0};
+    gc->world_lock = gc->turnstile = (tn_lock){0};
     GC_EACH_MUTATOR(mutator, gc)
     {
         if (mutator->thread == &gc_this_thread)

@@ -45,6 +45,7 @@ struct tn_gc {
 
     /* Whoever stops the world holds this throughout. It is taken before the other. */
     tn_lock world_lock;
+    tn_lock turnstile;   /* held while waiting for that, so that its holder cannot cut in again */
     uint64_t stop_count; /* changes while the world is stopped */
     uint64_t stopping_ns;
 

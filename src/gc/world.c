@@ -18,14 +18,20 @@ void gc_park(void)
         tn_os_wake_all(&thread->state);
 }
 
+/* See let_wake. */
+static void set_unparking(bool is_unparking)
+{
+    atomic_store_explicit(&gc_this_thread.is_unparking, is_unparking, memory_order_relaxed);
+}
+
 void gc_unpark(void)
 {
     gc_thread *thread = &gc_this_thread;
-    atomic_store_explicit(&thread->is_unparking, true, memory_order_relaxed);
+    set_unparking(true);
     for (int state;
          !atomic_compare_exchange_strong(&thread->state, (state = GC_PARKED, &state), 0);)
         tn_os_await_change(&thread->state, state);
-    atomic_store_explicit(&thread->is_unparking, false, memory_order_relaxed);
+    set_unparking(false);
 }
 
 typedef struct errand {
@@ -37,7 +43,7 @@ typedef struct errand {
 static void park_for(void *argument)
 {
     const errand *job = argument;
-    atomic_store_explicit(&gc_this_thread.is_unparking, !job->work, memory_order_relaxed);
+    set_unparking(!job->work);
     gc_park();
     if (job->work)
         job->work(job->argument);
@@ -102,8 +108,11 @@ static void lock_world_for(void *argument)
     /* A release hook or a listener may reach a cancellation point, with the world stopped. */
     int cancel_state;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    tn_lock_acquire(&job->gc->turnstile);
     tn_lock_acquire(&job->gc->world_lock);
+    tn_lock_release(&job->gc->turnstile);
     job->work(job->argument);
+    set_unparking(true);
     tn_lock_release(&job->gc->world_lock);
     pthread_setcancelstate(cancel_state, NULL);
 }
