@@ -1,4 +1,4 @@
-/* What AddressSanitizer and Valgrind say of subject.c. */
+/* What AddressSanitizer and Valgrind say of subject.c and collected.c. */
 #include <string.h>
 #include <unistd.h>
 
@@ -88,6 +88,13 @@ static void memcheck_passes_a_correct_program(void **state)
     expect("correct", NULL, (const char *[]){MEMCHECK, PLAIN, "correct", NULL});
 }
 
+static void memcheck_passes_the_collector_and_still_sees_faults(void **state)
+{
+    (void)state;
+    expect("collected", NULL, (const char *[]){MEMCHECK, COLLECTED, NULL});
+    expect("unwritten", "uninitialised", (const char *[]){MEMCHECK, COLLECTED, "unwritten", NULL});
+}
+
 static void callgrind_sees_the_usual_allocators(void **state)
 {
     (void)state;
@@ -111,6 +118,7 @@ int main(void)
         cmocka_unit_test(asan_with_the_shared_library_and_the_debug_checks),
         cmocka_unit_test(memcheck_reports_each_fault),
         cmocka_unit_test(memcheck_passes_a_correct_program),
+        cmocka_unit_test(memcheck_passes_the_collector_and_still_sees_faults),
         cmocka_unit_test(callgrind_sees_the_usual_allocators),
         cmocka_unit_test(the_option_turns_it_off),
     };

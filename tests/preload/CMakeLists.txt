@@ -83,6 +83,9 @@ foreach(scenario busy library_lock stream_locks)
 endforeach()
 add_preload_test(fork_busy_started_late ${late_drop_in} preload_fork busy)
 
+add_drop_in_test(gc_fork ../gc/fork_test.c LIBRARIES tenure::shared)
+target_sources(preload_gc_fork PRIVATE ../gc/fixture.c)
+
 add_preload_program(address_limit address_limit_test.c)
 add_preload_test(address_limit ${drop_in}
                  sh -c "ulimit -v 262144 && exec \"$0\"" $<TARGET_FILE:preload_address_limit>)
