@@ -5,6 +5,7 @@
 #   make demo             real work on all three heaps
 #   make bench            measure beside the peers; BENCH_ARGS=--help lists the options
 #   make check-programs   real programs must behave under the drop-in as under glibc
+#   make soak             ten minutes of random programs on the collector, against its shadow model
 #   make lint, make format, make clean
 
 PRESET = release
@@ -17,7 +18,7 @@ compile = cmake --build '$(BUILD)' --parallel $(JOBS)
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all test demo bench check-programs lint format clean
+.PHONY: all test demo bench check-programs soak lint format clean
 
 all:
 	@$(SETUP)
@@ -43,6 +44,12 @@ bench:
 check-programs: all
 	@$(SETUP) tests/programs/packages.txt
 	tests/programs/run.sh '$(BUILD)'
+
+soak:
+	@$(SETUP) scripts/packages/test.txt
+	$(configure)
+	$(compile) --target gc_threaded_model_test
+	SOAK_SECONDS=600 '$(BUILD)/tests/bin/gc_threaded_model_test'
 
 # clang-tidy takes its flags from clang's build of all the code.
 lint: PRESET = clang
