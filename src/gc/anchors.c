@@ -61,24 +61,24 @@ void gc_anchor_destroy(tn_gc *gc, gc_anchor *anchor, tn_table *table)
 void gc_anchors_visit(tn_gc *gc, gc_anchor_kind kind, bool is_old, gc_slot_visitor *visit,
                       void *context)
 {
-    GC_EACH_ANCHOR(anchor, &gc->anchors.lists[kind][is_old])
-    visit(context, gc_anchor_slot(anchor));
+    GC_EACH_ANCHOR (anchor, &gc->anchors.lists[kind][is_old])
+        visit(context, gc_anchor_slot(anchor));
 }
 
 void gc_anchors_promote(tn_gc *gc)
 {
     for (gc_anchor_kind kind = 0; kind < GC_ANCHOR_KIND_COUNT; kind++)
-        GC_EACH_ANCHOR(anchor, &gc->anchors.lists[kind][false])
-    if (!gc_is_young(gc_anchor_object(anchor)))
-        gc_anchor_move(gc, anchor, kind, true);
+        GC_EACH_ANCHOR (anchor, &gc->anchors.lists[kind][false])
+            if (!gc_is_young(gc_anchor_object(anchor)))
+                gc_anchor_move(gc, anchor, kind, true);
 }
 
 void gc_anchors_destroy(tn_gc *gc)
 {
     for (gc_anchor_kind kind = 0; kind < GC_ANCHOR_KIND_COUNT; kind++)
         for (size_t age = 0; age < 2; age++)
-            GC_EACH_ANCHOR(anchor, &gc->anchors.lists[kind][age])
-    gc_anchor_destroy(gc, anchor, NULL);
+            GC_EACH_ANCHOR (anchor, &gc->anchors.lists[kind][age])
+                gc_anchor_destroy(gc, anchor, NULL);
     tn_table_destroy(&gc->anchors.pins, &gc->account);
     tn_table_destroy(&gc->anchors.finalizers, &gc->account);
 }

@@ -184,8 +184,7 @@ void tn_gc_detach(tn_mutator *fast)
 void gc_drop_other_threads(tn_gc *gc)
 {
     gc->world_lock = gc->turnstile = (tn_lock){0};
-    GC_EACH_MUTATOR(mutator, gc)
-    {
+    GC_EACH_MUTATOR (mutator, gc) {
         if (mutator->thread == &gc_this_thread)
             continue;
         if (!gc_thread_is_parked(mutator->thread)) {
@@ -195,8 +194,7 @@ void gc_drop_other_threads(tn_gc *gc)
         remove_mutator(mutator);
     }
     /* A thread that was halfway through a switch had yet to make its new fiber `current`. */
-    GC_EACH_FIBER(fiber, &gc->fibers.dirty)
-    {
+    GC_EACH_FIBER (fiber, &gc->fibers.dirty) {
         if (fiber->is_running && fiber != gc_this_thread.current) {
             fiber->is_running = false;
             fiber->stack.top = NULL;

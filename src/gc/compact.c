@@ -237,12 +237,12 @@ static void pin(void *unused, gc_object *object)
 static void pin_all(tn_gc *gc)
 {
     gc_threads_visit(gc, false, pin, NULL);
-    GC_EACH_FIBER(fiber, &gc->fibers.dirty)
-    gc_fiber_visit(fiber, false, pin, NULL);
-    GC_EACH_FIBER(fiber, &gc->fibers.clean)
-    gc_fiber_visit(fiber, false, pin, NULL);
-    GC_EACH_ANCHOR(anchor, &gc->anchors.lists[GC_ANCHOR_PIN][true])
-    pin(NULL, gc_anchor_object(anchor));
+    GC_EACH_FIBER (fiber, &gc->fibers.dirty)
+        gc_fiber_visit(fiber, false, pin, NULL);
+    GC_EACH_FIBER (fiber, &gc->fibers.clean)
+        gc_fiber_visit(fiber, false, pin, NULL);
+    GC_EACH_ANCHOR (anchor, &gc->anchors.lists[GC_ANCHOR_PIN][true])
+        pin(NULL, gc_anchor_object(anchor));
 }
 
 /* With empty blocks at the front of the list, every object that is not pinned moves. */

@@ -87,6 +87,6 @@ void gc_context_repair(gc_mutator *mutator)
 
 void gc_close_contexts(tn_gc *gc)
 {
-    GC_EACH_MUTATOR(mutator, gc)
-    gc_context_close(mutator);
+    GC_EACH_MUTATOR (mutator, gc)
+        gc_context_close(mutator);
 }

@@ -68,8 +68,8 @@ void gc_run_all_finalizers(gc_mutator *mutator)
     gc_lock(gc);
     gc->is_ending = true;
     for (size_t age = 0; age < 2; age++)
-        GC_EACH_ANCHOR(anchor, &gc->anchors.lists[GC_ANCHOR_FINALIZER][age])
-    gc_anchor_move(gc, anchor, GC_ANCHOR_QUEUED, age);
+        GC_EACH_ANCHOR (anchor, &gc->anchors.lists[GC_ANCHOR_FINALIZER][age])
+            gc_anchor_move(gc, anchor, GC_ANCHOR_QUEUED, age);
     gc_unlock(gc);
     tn_gc_run_finalizers(&mutator->fast);
 }

@@ -110,18 +110,18 @@ tn_gc *tn_impl_gc_create(const tn_gc_options *given, size_t given_size)
 
 static void check_alone(const tn_gc *gc)
 {
-    GC_EACH_MUTATOR(mutator, gc)
-    if (mutator->thread != &gc_this_thread)
-        tn_fatal("tn_gc_destroy: another thread is still attached");
+    GC_EACH_MUTATOR (mutator, gc)
+        if (mutator->thread != &gc_this_thread)
+            tn_fatal("tn_gc_destroy: another thread is still attached");
 }
 
 static void free_contents(tn_gc *gc)
 {
     gc_releases_destroy(gc);
-    GC_EACH_FIBER(fiber, &gc->fibers.dirty)
-    gc_fiber_destroy(fiber);
-    GC_EACH_FIBER(fiber, &gc->fibers.clean)
-    gc_fiber_destroy(fiber);
+    GC_EACH_FIBER (fiber, &gc->fibers.dirty)
+        gc_fiber_destroy(fiber);
+    GC_EACH_FIBER (fiber, &gc->fibers.clean)
+        gc_fiber_destroy(fiber);
     tn_list *lists[] = {&gc->young.blocks,  &gc->old.swept,   &gc->old.unswept, &gc->fixed.swept,
                         &gc->fixed.unswept, &gc->large.young, &gc->large.old,   &gc->free_blocks};
     for (size_t i = 0; i < TN_COUNT_OF(lists); i++)

@@ -35,9 +35,9 @@ static gc_object *peek_to(const tn_gc *gc, const gc_block *block, size_t at, siz
         const char *base = gc_block_address(block, at);
         uint64_t header = gc_header(gc_object_at(base));
         size_t count = header & GC_FORWARDED ? 0 : gc_word_count(header);
-        GC_EACH_MUTATOR(mutator, gc)
-        if (mutator->fast.impl_cursor == base && mutator->end > base)
-            count = (size_t)(mutator->end - base) / GC_WORD;
+        GC_EACH_MUTATOR (mutator, gc)
+            if (mutator->fast.impl_cursor == base && mutator->end > base)
+                count = (size_t)(mutator->end - base) / GC_WORD;
         if (!count)
             return NULL;
         if (at + count > word)
@@ -73,9 +73,9 @@ gc_object *gc_find_object(tn_gc *gc, uintptr_t address)
 
 gc_object *gc_peek_object(tn_gc *gc, const void *address)
 {
-    GC_EACH_MUTATOR(mutator, gc)
-    if ((const char *)address >= mutator->start && (const char *)address < mutator->end)
-        return peek_to(gc, gc_block_of(address), gc_word_in_block(mutator->start),
-                       gc_word_in_block(address));
+    GC_EACH_MUTATOR (mutator, gc)
+        if ((const char *)address >= mutator->start && (const char *)address < mutator->end)
+            return peek_to(gc, gc_block_of(address), gc_word_in_block(mutator->start),
+                           gc_word_in_block(address));
     return find(gc, address, true);
 }

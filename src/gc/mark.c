@@ -50,9 +50,9 @@ static void scan_fiber(gc_weak *weak, tn_fiber *fiber)
 
 static void scan_ownerless(gc_weak *weak, const tn_list *fibers)
 {
-    GC_EACH_FIBER(fiber, fibers)
-    if (!fiber->owner)
-        scan_fiber(weak, fiber);
+    GC_EACH_FIBER (fiber, fibers)
+        if (!fiber->owner)
+            scan_fiber(weak, fiber);
 }
 
 size_t gc_mark(tn_gc *gc)

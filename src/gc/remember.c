@@ -125,8 +125,8 @@ void gc_remembered_destroy(tn_gc *gc, gc_remembered *set)
 
 bool gc_remembered_is_incomplete(tn_gc *gc)
 {
-    GC_EACH_MUTATOR(mutator, gc)
-    if (mutator->remembered.has_overflowed)
-        return true;
+    GC_EACH_MUTATOR (mutator, gc)
+        if (mutator->remembered.has_overflowed)
+            return true;
     return gc->remembered.has_overflowed;
 }

@@ -170,8 +170,8 @@ void gc_visit_outside_slots(tn_gc *gc, gc_slot_visitor *visit, void *context)
     }
     const tn_list *lists[] = {&gc->fibers.dirty, &gc->fibers.clean};
     for (size_t i = 0; i < TN_COUNT_OF(lists); i++)
-        GC_EACH_FIBER(fiber, lists[i])
-    visit(context, (gc_slot){(tn_impl_word *)(void *)&fiber->owner, false});
+        GC_EACH_FIBER (fiber, lists[i])
+            visit(context, (gc_slot){(tn_impl_word *)(void *)&fiber->owner, false});
     gc_releases_visit(gc, visit, context);
 }
 

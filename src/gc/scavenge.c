@@ -25,16 +25,15 @@ static void pin(void *context, gc_object *object)
 static void pin_all(scavenge *s, tn_gc *gc)
 {
     gc_threads_visit(gc, true, pin, s);
-    GC_EACH_FIBER(fiber, &gc->fibers.dirty)
-    {
+    GC_EACH_FIBER (fiber, &gc->fibers.dirty) {
         s->has_young_pin = fiber->is_running || gc_is_young(fiber->owner);
         gc_fiber_visit(fiber, true, pin, s);
         if (!s->has_young_pin)
             gc_fiber_set_dirty(fiber, false);
     }
-    GC_EACH_ANCHOR(anchor, &gc->anchors.lists[GC_ANCHOR_PIN][false])
-    if (gc_anchor_object(anchor))
-        pin(s, gc_anchor_object(anchor));
+    GC_EACH_ANCHOR (anchor, &gc->anchors.lists[GC_ANCHOR_PIN][false])
+        if (gc_anchor_object(anchor))
+            pin(s, gc_anchor_object(anchor));
 }
 
 static void scan_cards(gc_copier *c, gc_object *object)
@@ -112,8 +111,7 @@ static void scan_old_roots(gc_copier *c, tn_gc *gc)
         scan_remembered(c, &gc->remembered);
     }
     gc_remembered_destroy(gc, &gc->remembered);
-    GC_EACH_MUTATOR(mutator, gc)
-    {
+    GC_EACH_MUTATOR (mutator, gc) {
         if (!is_incomplete)
             scan_remembered(c, &mutator->remembered);
         gc_remembered_reset(gc, &mutator->remembered);
@@ -187,8 +185,8 @@ static void forget_all(tn_gc *gc, gc_remembered *set)
 void gc_promote_blindly(tn_gc *gc, gc_young_report *report)
 {
     forget_all(gc, &gc->remembered);
-    GC_EACH_MUTATOR(mutator, gc)
-    forget_all(gc, &mutator->remembered);
+    GC_EACH_MUTATOR (mutator, gc)
+        forget_all(gc, &mutator->remembered);
     report->survived_bytes = gc_young_relabel(gc);
     gc->aged_bytes = 0;
 }

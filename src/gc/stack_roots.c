@@ -43,8 +43,7 @@ static void scan_stack(stack_scan *scan, const tn_fiber *fiber)
 void gc_threads_visit(tn_gc *gc, bool young_only, gc_object_visitor *visit, void *context)
 {
     stack_scan scan = {gc, young_only, visit, context};
-    GC_EACH_MUTATOR(mutator, gc)
-    {
+    GC_EACH_MUTATOR (mutator, gc) {
         const gc_thread *thread = mutator->thread;
         scan_stack(&scan, &thread->own);
         if (thread->current != &thread->own)

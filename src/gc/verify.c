@@ -164,9 +164,9 @@ static bool is_remembered(const verifier *v, gc_slot slot)
         (header & GC_REMEMBERED &&
          (!(header & GC_WATCHED) || gc_cards_of(v->holder).cards[gc_card_of(v->holder, slot.at)])))
         return true;
-    GC_EACH_MUTATOR(mutator, v->gc)
-    if (has_slot(&mutator->remembered, slot))
-        return true;
+    GC_EACH_MUTATOR (mutator, v->gc)
+        if (has_slot(&mutator->remembered, slot))
+            return true;
     return has_slot(&v->gc->remembered, slot);
 }
 
@@ -265,8 +265,8 @@ bool gc_verify(tn_gc *gc)
     each_block(&v, check_block);
 
     size_t listed_count = check_remembered(&v, &gc->remembered);
-    GC_EACH_MUTATOR(mutator, gc)
-    listed_count += check_remembered(&v, &mutator->remembered);
+    GC_EACH_MUTATOR (mutator, gc)
+        listed_count += check_remembered(&v, &mutator->remembered);
     if (listed_count != v.remembered_count && !v.is_incomplete)
         fail(&v, "%zu objects are flagged as remembered, and %zu are listed", v.remembered_count,
              listed_count);

@@ -158,10 +158,10 @@ static bool run_pass(gc_weak *weak)
     weak->has_progressed = false;
     each_range(weak, resolve_range);
     if (is_marking(weak)) {
-        GC_EACH_FIBER(fiber, &weak->gc->fibers.dirty)
-        resolve_fiber(weak, fiber);
-        GC_EACH_FIBER(fiber, &weak->gc->fibers.clean)
-        resolve_fiber(weak, fiber);
+        GC_EACH_FIBER (fiber, &weak->gc->fibers.dirty)
+            resolve_fiber(weak, fiber);
+        GC_EACH_FIBER (fiber, &weak->gc->fibers.clean)
+            resolve_fiber(weak, fiber);
     }
     return weak->has_progressed;
 }
@@ -263,8 +263,7 @@ static bool keep_finalizable(gc_weak *weak)
 {
     tn_gc *gc = weak->gc;
     bool is_old = is_marking(weak), has_dead = false;
-    GC_EACH_ANCHOR(anchor, &gc->anchors.lists[GC_ANCHOR_FINALIZER][is_old])
-    {
+    GC_EACH_ANCHOR (anchor, &gc->anchors.lists[GC_ANCHOR_FINALIZER][is_old]) {
         bool has_died = is_dead(weak, gc_anchor_object(anchor));
         has_dead |= has_died;
         if (has_died && weak->queues_finalizers && !gc->is_ending)
@@ -278,8 +277,7 @@ static bool keep_finalizable(gc_weak *weak)
 
 static void sweep_fibers(gc_weak *weak, const tn_list *fibers)
 {
-    GC_EACH_FIBER(fiber, fibers)
-    {
+    GC_EACH_FIBER (fiber, fibers) {
         fiber->is_scanned = false;
         if (fiber->owner && !(fiber->owner = weak->calls->survivor(weak, fiber->owner)))
             gc_fiber_destroy(fiber);

@@ -187,23 +187,21 @@ static void stop_and_work(void *argument)
     tn_gc *gc = wanted->mutator->gc;
     if (wanted->seen_count != GC_ALWAYS && wanted->seen_count != gc->stop_count)
         return;
-    GC_EACH_MUTATOR(mutator, gc)
-    let_wake(mutator->thread);
+    GC_EACH_MUTATOR (mutator, gc)
+        let_wake(mutator->thread);
     gc->stopping_ns = tn_os_now_ns();
-    GC_EACH_MUTATOR(mutator, gc)
-    {
+    GC_EACH_MUTATOR (mutator, gc) {
         atomic_fetch_add(&mutator->thread->state, GC_HOLD);
         gc_mutator_interrupt(mutator);
     }
     bool may_name = true;
-    GC_EACH_MUTATOR(mutator, gc)
-    may_name &= !await_parking(gc, mutator->thread, may_name);
+    GC_EACH_MUTATOR (mutator, gc)
+        may_name &= !await_parking(gc, mutator->thread, may_name);
 
     gc->stop_count++;
     wanted->work(wanted->mutator, wanted->argument);
 
-    GC_EACH_MUTATOR(mutator, gc)
-    {
+    GC_EACH_MUTATOR (mutator, gc) {
         atomic_fetch_sub(&mutator->thread->state, GC_HOLD);
         if (mutator != wanted->mutator)
             tn_os_wake_all(&mutator->thread->state);
