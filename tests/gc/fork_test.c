@@ -44,6 +44,12 @@ static void open_streams(fixture *mine, size_t which)
     tn_gc_collect(mine->mutator, 1);
 }
 
+static void use_malloc(void)
+{
+    void *volatile block = malloc(100000);
+    free(block);
+}
+
 static coroutine *holders[2 * ROLE_COUNT];
 
 static void *keep_busy(void *argument)
@@ -69,7 +75,7 @@ static void *keep_busy(void *argument)
             break;
         case 3:
             tn_gc_detach(attach_to(heaps[!which]).mutator);
-            free(opaque_pointer(malloc(100000)));
+            use_malloc();
             new_list(&mine, 12000);
             break;
         case 4:

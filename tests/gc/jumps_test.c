@@ -19,7 +19,7 @@ static NOINLINE void attempt(void *(*body)(void *))
     tn_gc_state saved = tn_gc_save(heap->mutator);
     if (!setjmp(handler)) {
         body(NULL);
-        REQUIRE(!"it jumps");
+        require_failed("a jump", __FILE__, __LINE__);
     }
     if (left_fiber)
         coroutine_arrive(top);
