@@ -13,6 +13,12 @@ enum { NODE_COUNT = 20000, ROLE_COUNT = 6 };
 static fixture *heaps[2];
 static tn_type stream_types[2];
 
+/* A sanitizer's own malloc does not survive a fork in the middle of a call. */
+static bool may_malloc(void)
+{
+    return !process_is_sanitized();
+}
+
 static void close_stream(void *object)
 {
     FILE *stream = *(FILE **)object;
@@ -39,15 +45,24 @@ static void open_streams(fixture *mine, size_t which)
 {
     for (int i = 0; i < 20; i++) {
         FILE **object = (FILE **)TN_MUST(tn_new(mine->mutator, stream_types[which]));
-        *object = TN_MUST(fmemopen(NULL, 16, "w+"));
+        *object = may_malloc() ? TN_MUST(fmemopen(NULL, 16, "w+")) : NULL;
     }
     tn_gc_collect(mine->mutator, 1);
 }
 
 static void use_malloc(void)
 {
+    if (!may_malloc())
+        return;
     void *volatile block = malloc(100000);
     free(block);
+}
+
+static void use_new_heap(void)
+{
+    tn_gc *gc = TN_MUST(tn_gc_create(NULL));
+    tn_gc_collect(TN_MUST(tn_gc_attach(gc)), 2);
+    tn_gc_destroy(gc);
 }
 
 static coroutine *holders[2 * ROLE_COUNT];
@@ -82,7 +97,7 @@ static void *keep_busy(void *argument)
             open_streams(&mine, which);
             break;
         default:
-            fixture_destroy(fixture_create((tn_gc_options){0}));
+            use_new_heap();
         }
         if (round % 8 == 0)
             tn_gc_blocking(mine.mutator, nap, NULL);

@@ -304,6 +304,8 @@ static void test_the_process_exits_while_threads_collect(void)
     fixture *heap = fixture_create((tn_gc_options){0});
     static crowd *volatile all;
     all = crowd_start(heap, 4, come_and_go, NULL);
+    for (size_t i = 0; i < all->count; i++)
+        pthread_detach(all->threads[i]);
     while (all->ticket_count < 20)
         tn_gc_poll(heap->mutator);
     exit(EXIT_SUCCESS);
