@@ -38,6 +38,11 @@ enum { TN_DEBUG_HEAP_OFF, TN_DEBUG_HEAP_AUTO, TN_DEBUG_HEAP_SYSTEM, TN_DEBUG_HEA
       .is_live = true)                                                                             \
     X(THREADS, "threads", COUNT, "0", "Threads that share a collection; 0 follows the cores.",     \
       .is_live = true)                                                                             \
+    X(GC_PAUSE_GOAL, "gc-pause-goal", COUNT, "1000",                                               \
+      "Microseconds that a collector's pause should take; 0 for throughput.", .least = 50,         \
+      .allows_zero = true, .is_live = true)                                                        \
+    X(GC_STRESS_SLICES, "gc-stress-slices", SWITCH, "0",                                           \
+      "Take a slice of marking at every allocation.", .is_live = true)                             \
     X(GC_STRESS, "gc-stress", COUNT, "0",                                                          \
       "Collect before every Nth allocation, moving all that may move.", .is_live = true)           \
     X(GC_VERIFY, "gc-verify", SWITCH, "0", "Verify a collected heap around each collection.",      \

@@ -8,6 +8,7 @@
 
 /* Under stress, one collection in this many also moves the old objects. */
 #define STRESS_COMPACTION_PERIOD 8
+#define STRESS_SLICES_COMPACTION_PERIOD 128 /* since that ends any cycle */
 
 /* With less room than this the heap is full: going on would cost a compaction every few objects. */
 #define LAST_ROOM_BYTES (4 * TN_KIB)
@@ -31,11 +32,17 @@ static gc_object *take_pinned(tn_gc *gc, const order *wanted)
     gc_context context;
     if (!gc_fixed_open(gc, &context, size_of(wanted), size_of(wanted)))
         return NULL;
-    char *base = memset(gc_aligned_base(context.impl_cursor, wanted->header), 0,
-                        gc_footprint(wanted->header));
-    gc_set_header(gc_object_at(base), wanted->header | GC_OLD | GC_WATCHED);
+    char *base = gc_aligned_base(context.cursor, wanted->header);
+    gc_object *object = gc_object_at(base);
+    gc_set_header(object, wanted->header | GC_OLD | GC_WATCHED);
+    for (size_t i = 0; i < gc_word_count(wanted->header) - 1; i++)
+        TN_POKE(gc_words_of(object)[i], 0);
     gc_note_start(base);
-    return gc_object_at(base);
+    /* The marker may be setting bits beside its own, and will find it like any other. */
+    if (gc_allocates_marked(gc) && TN_PEEK(gc->phase) != GC_MARKING)
+        gc_mark_object(object, wanted->header);
+    gc_publish();
+    return object;
 }
 
 static gc_object *take(gc_mutator *mutator, const order *wanted)
@@ -68,11 +75,12 @@ static gc_object *try_and_unlock(gc_mutator *mutator, const order *wanted)
 static bool is_over_budget(const tn_gc *gc, const order *wanted)
 {
     size_t large_bytes = gc->large.allocated_bytes;
-    if (gc_old_is_due(gc) || gc_external_is_due(gc))
+    if (gc_is_prompted(gc) || (!gc->goal_ns && gc->grown_bytes >= gc->policy.budget_bytes[2]))
         return true;
     if (wanted->is_large)
         return large_bytes && large_bytes + size_of(wanted) > gc_policy_large_budget(&gc->policy);
-    return gc->young.taken_bytes + gc->young.skipped_bytes >= gc->policy.budget_bytes[0];
+    return gc->young.taken_bytes + gc->young.skipped_bytes + TN_PEEK(gc->burden_bytes) >=
+           gc->policy.budget_bytes[0];
 }
 
 static gc_object *try_now(gc_mutator *mutator, const order *wanted)
@@ -88,7 +96,7 @@ static void collect_and_take(gc_mutator *mutator, void *argument)
     tn_gc *gc = mutator->gc;
     gc_object *object = NULL;
     for (gc_collection kind = wanted->kind; !object && kind <= GC_COLLECT_COMPACT;) {
-        kind = gc_collect(gc, kind, true);
+        kind = gc_collect(gc, kind, kind == GC_COLLECT_DUE || kind != wanted->kind);
         if (kind == GC_COLLECT_COMPACT && gc_policy_gives_up(&gc->policy)) {
             wanted->has_failed = true;
             return;
@@ -97,10 +105,11 @@ static void collect_and_take(gc_mutator *mutator, void *argument)
         object = gc_policy_is_futile(&gc->policy) ? NULL : try_now(mutator, wanted);
     }
     if (!object && !wanted->is_large && !wanted->is_pinned) {
-        gc_lock(gc);
+        gc_lock_all(gc);
         gc_context_close(mutator);
         if (!gc->never_moves)
             gc_young_borrow(gc, tn_max(size_of(wanted), LAST_ROOM_BYTES));
+        tn_lock_release(&gc->work_lock);
         object = try_and_unlock(mutator, wanted);
     }
     mutator->newborn = object;
@@ -112,8 +121,11 @@ static bool is_stress_due(tn_gc *gc, order *wanted)
     size_t count = ++gc->stress_count;
     if (count % gc->stress)
         return false;
-    bool compacts = count / gc->stress % STRESS_COMPACTION_PERIOD == 0;
-    wanted->kind = compacts ? GC_COLLECT_COMPACT : GC_COLLECT_YOUNG;
+    size_t period =
+        gc->stresses_slices ? STRESS_SLICES_COMPACTION_PERIOD : STRESS_COMPACTION_PERIOD;
+    wanted->kind = count / gc->stress % period == 0 ? GC_COLLECT_COMPACT
+                   : gc->stresses_slices            ? GC_COLLECT_DUE
+                                                    : GC_COLLECT_YOUNG;
     return true;
 }
 
@@ -144,6 +156,12 @@ static TN_NOINLINE gc_object *alloc_shared(gc_mutator *mutator, order *wanted)
     size_t span_size = wanted->is_large ? gc_large_span_size(wanted->header) : GC_BLOCK_BYTES;
     if (span_size > gc->budget.limit_bytes)
         return tn_fail(ENOMEM);
+    bool has_own_room = wanted->is_large || wanted->is_pinned;
+    if (gc->goal_ns)
+        gc_pace_allocation(
+            mutator,
+            has_own_room ? size_of(wanted) : tn_max(size_of(wanted), mutator->context_bytes),
+            wanted->is_large ? gc_large_is_born_old(gc, wanted->header) : wanted->is_pinned);
     gc_object *object = take_or_collect(mutator, wanted);
     if (!object && gc_ask_for_room(gc, span_size))
         object = try_now(mutator, wanted);
@@ -163,7 +181,7 @@ static void *alloc(gc_mutator *mutator, tn_type token, size_t count, bool is_pin
         return NULL;
     wanted.is_large = tn_impl_size(wanted.header) >= gc->large_bytes;
     gc_object *object = NULL;
-    if (!wanted.is_large && !wanted.is_pinned && !gc_external_is_due(gc))
+    if (!wanted.is_large && !wanted.is_pinned && !gc_is_prompted(gc))
         object = enrol(gc, &wanted, gc_context_place(mutator, wanted.header));
     return object ? object : alloc_shared(mutator, &wanted);
 }

@@ -10,29 +10,74 @@ _Static_assert(sizeof(gc_anchor) <= 64, "an anchor is one of the smallest record
 
 static tn_list *list_of(tn_gc *gc, const gc_anchor *anchor)
 {
-    return &gc->anchors.lists[anchor->kind][anchor->is_old];
+    if (anchor->age == GC_ANCHOR_BATCHED)
+        return &gc_block_of(gc_anchor_object(anchor))->batch->anchors;
+    return &gc->anchors.lists[anchor->kind][anchor->age];
 }
 
-static void list(tn_gc *gc, gc_anchor *anchor, gc_anchor_kind kind, bool is_old)
+static gc_anchor_age age_for(const tn_gc *gc, const gc_object *object)
+{
+    return gc_is_young(object) || gc_label_of(object) >= TN_PEEK(gc->noted_label) ? GC_ANCHOR_YOUNG
+                                                                                  : GC_ANCHOR_OLD;
+}
+
+static void list(tn_gc *gc, gc_anchor *anchor, gc_anchor_kind kind, gc_anchor_age age)
 {
     anchor->kind = (uint8_t)kind;
-    anchor->is_old = is_old;
-    tn_list_append(list_of(gc, anchor), &anchor->link);
+    anchor->age = (uint8_t)age;
+    if (age == GC_ANCHOR_YOUNG)
+        gc_add_burden(gc, GC_ITEM_WORK / 4);
+    tn_list_push(list_of(gc, anchor), &anchor->link);
     if (kind == GC_ANCHOR_QUEUED)
         TN_POKE(gc->anchors.queued_count, gc->anchors.queued_count + 1);
 }
 
 static void unlist(tn_gc *gc, gc_anchor *anchor)
 {
-    tn_list_remove(list_of(gc, anchor), &anchor->link);
+    gc_pass_remove(&gc->anchors.pass, list_of(gc, anchor), &anchor->link);
     if (anchor->kind == GC_ANCHOR_QUEUED)
         TN_POKE(gc->anchors.queued_count, gc->anchors.queued_count - 1);
 }
 
-void gc_anchor_move(tn_gc *gc, gc_anchor *anchor, gc_anchor_kind kind, bool is_old)
+void gc_anchor_move(tn_gc *gc, gc_anchor *anchor, gc_anchor_kind kind, gc_anchor_age age)
 {
     unlist(gc, anchor);
-    list(gc, anchor, kind, is_old);
+    list(gc, anchor, kind, age);
+}
+
+/* A queued finalizer must stay where the program finds it. */
+void gc_anchor_file(tn_gc *gc, gc_anchor *anchor, gc_anchor_kind kind)
+{
+    const gc_object *object = gc_anchor_object(anchor);
+    bool is_due = gc->phase >= GC_FILING && gc_label_of(object) >= gc->noted_label;
+    bool is_fixed = kind == GC_ANCHOR_PIN || kind == GC_ANCHOR_QUEUED;
+    if (is_due && is_fixed)
+        gc_sparse_stick(object);
+    gc_anchor_age age = is_due && !is_fixed ? GC_ANCHOR_BATCHED : GC_ANCHOR_OLD;
+    if (kind != anchor->kind || age != anchor->age)
+        gc_anchor_move(gc, anchor, kind, age);
+}
+
+void gc_anchors_unbatch(tn_gc *gc, tn_list *anchors)
+{
+    for (tn_link *link; (link = tn_list_pop(anchors));) {
+        gc_anchor *anchor = TN_CONTAINER_OF(link, gc_anchor, link);
+        list(gc, anchor, anchor->kind, GC_ANCHOR_OLD);
+    }
+}
+
+bool gc_anchors_pass(tn_gc *gc, unsigned kinds, void (*visit)(tn_gc *gc, gc_anchor *anchor),
+                     gc_slice *slice)
+{
+    const tn_list *lists[GC_ANCHOR_KIND_COUNT];
+    for (unsigned kind = 0; kind < GC_ANCHOR_KIND_COUNT; kind++)
+        lists[kind] = kinds >> kind & 1 ? &gc->anchors.lists[kind][GC_ANCHOR_OLD] : NULL;
+    for (tn_link *link; (link = gc_pass_take(&gc->anchors.pass, lists, GC_ANCHOR_KIND_COUNT));) {
+        visit(gc, TN_CONTAINER_OF(link, gc_anchor, link));
+        if (!gc_slice_spend(slice, GC_ITEM_WORK))
+            return false;
+    }
+    return true;
 }
 
 gc_anchor *gc_anchor_create(tn_gc *gc, gc_anchor_kind kind, gc_object *object, tn_table *table,
@@ -46,7 +91,7 @@ gc_anchor *gc_anchor_create(tn_gc *gc, gc_anchor_kind kind, gc_object *object, t
     if (!anchor)
         return tn_fail(ENOMEM);
     anchor->handle.impl_object = object;
-    list(gc, anchor, kind, !gc_is_young(object));
+    list(gc, anchor, kind, age_for(gc, object));
     return anchor;
 }
 
@@ -58,19 +103,19 @@ void gc_anchor_destroy(tn_gc *gc, gc_anchor *anchor, tn_table *table)
     tn_metadata_free(&gc->account, anchor, sizeof *anchor);
 }
 
-void gc_anchors_visit(tn_gc *gc, gc_anchor_kind kind, bool is_old, gc_slot_visitor *visit,
+void gc_anchors_visit(tn_gc *gc, gc_anchor_kind kind, gc_anchor_age age, gc_slot_visitor *visit,
                       void *context)
 {
-    GC_EACH_ANCHOR (anchor, &gc->anchors.lists[kind][is_old])
+    GC_EACH_ANCHOR (anchor, &gc->anchors.lists[kind][age])
         visit(context, gc_anchor_slot(anchor));
 }
 
 void gc_anchors_promote(tn_gc *gc)
 {
     for (gc_anchor_kind kind = 0; kind < GC_ANCHOR_KIND_COUNT; kind++)
-        GC_EACH_ANCHOR (anchor, &gc->anchors.lists[kind][false])
+        GC_EACH_ANCHOR (anchor, &gc->anchors.lists[kind][GC_ANCHOR_YOUNG])
             if (!gc_is_young(gc_anchor_object(anchor)))
-                gc_anchor_move(gc, anchor, kind, true);
+                gc_anchor_file(gc, anchor, kind);
 }
 
 void gc_anchors_destroy(tn_gc *gc)
@@ -101,12 +146,16 @@ tn_handle *tn_handle_create(tn_mutator *fast, void *object, tn_handle_kind kind)
 void tn_handle_set(tn_mutator *fast, tn_handle *handle, void *object)
 {
     gc_anchor *anchor = anchor_of(handle);
-    handle->impl_object = object;
-    if (anchor->is_old && gc_is_young(object)) {
-        tn_gc *gc = gc_lock_for(fast, object);
-        gc_anchor_move(gc, anchor, anchor->kind, false);
-        gc_unlock(gc);
+    if (anchor->age == GC_ANCHOR_YOUNG ||
+        (anchor->age == GC_ANCHOR_OLD &&
+         age_for(gc_mutator_of(fast)->gc, object) == GC_ANCHOR_OLD)) {
+        handle->impl_object = object;
+        return;
     }
+    tn_gc *gc = gc_lock_for(fast, object);
+    gc_anchor_move(gc, anchor, anchor->kind, GC_ANCHOR_YOUNG);
+    handle->impl_object = object;
+    gc_unlock(gc);
 }
 
 void tn_handle_destroy(tn_mutator *fast, tn_handle *handle)

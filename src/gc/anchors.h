@@ -1,10 +1,14 @@
 /* Anchors are the records that name one object from outside: handles, pins and finalizers. Each
- * kind has a young list and an old one, and young collections read only the first. An anchor on an
- * old list has an old object or none. All are changed under the heap's lock. */
+ * kind has a young list and an old one, and young collections read only the first. An anchor goes
+ * on the young list whenever the barrier would remember its object. Once marking has ended, one
+ * whose object is in a sparse block is on that block's batch's list instead. All are changed under
+ * the heap's lock. */
 #ifndef TN_GC_ANCHORS_H
 #define TN_GC_ANCHORS_H
 
 #include "gc/mutator.h"
+#include "gc/pass.h"
+#include "gc/slice.h"
 #include "gc/types.h"
 #include "pool/table.h"
 
@@ -14,15 +18,17 @@ typedef enum gc_anchor_kind {
     GC_ANCHOR_PIN = TN_HANDLE_PINNING,
     GC_ANCHOR_FINALIZER,
     GC_ANCHOR_QUEUED, /* a finalizer that is due, and so a root */
+    GC_ANCHOR_DOOMED, /* one that will be, once all that its object leads to is marked */
     GC_ANCHOR_KIND_COUNT
 } gc_anchor_kind;
+
+typedef enum gc_anchor_age { GC_ANCHOR_YOUNG, GC_ANCHOR_OLD, GC_ANCHOR_BATCHED } gc_anchor_age;
 
 typedef struct gc_anchor {
     tn_node node; /* in `pins` by address, or in `finalizers` by hash; unused by a handle */
     tn_link link;
     tn_handle handle;
-    uint8_t kind;
-    bool is_old;
+    uint8_t kind, age;
     union {
         size_t pin_count;
         tn_finalizer *finalizer;
@@ -31,7 +37,8 @@ typedef struct gc_anchor {
 } gc_anchor;
 
 typedef struct gc_anchors {
-    tn_list lists[GC_ANCHOR_KIND_COUNT][2]; /* by kind, and by `is_old` */
+    tn_list lists[GC_ANCHOR_KIND_COUNT][2]; /* by kind and age */
+    gc_pass pass;
     tn_table pins, finalizers;
     size_t queued_count; /* read with no lock */
 } gc_anchors;
@@ -57,11 +64,21 @@ gc_anchor *gc_anchor_create(tn_gc *gc, gc_anchor_kind kind, gc_object *object, t
                             uintptr_t key);
 void gc_anchor_destroy(tn_gc *gc, gc_anchor *anchor, tn_table *table);
 
-/* Moves an anchor to the list of `kind` for its age. */
-void gc_anchor_move(tn_gc *gc, gc_anchor *anchor, gc_anchor_kind kind, bool is_old);
+/* Moves an anchor whose object is old to where a collection keeps it. */
+void gc_anchor_file(tn_gc *gc, gc_anchor *anchor, gc_anchor_kind kind);
 
-void gc_anchors_visit(tn_gc *gc, gc_anchor_kind kind, bool is_old, gc_slot_visitor *visit,
+void gc_anchor_move(tn_gc *gc, gc_anchor *anchor, gc_anchor_kind kind, gc_anchor_age age);
+
+void gc_anchors_visit(tn_gc *gc, gc_anchor_kind kind, gc_anchor_age age, gc_slot_visitor *visit,
                       void *context);
+
+/* Goes on visiting the old anchors whose kinds have their bits set. Returns whether it has met them
+ * all. */
+bool gc_anchors_pass(tn_gc *gc, unsigned kinds, void (*visit)(tn_gc *gc, gc_anchor *anchor),
+                     gc_slice *slice);
+
+/* Moves a batch's anchors back to the old lists. */
+void gc_anchors_unbatch(tn_gc *gc, tn_list *anchors);
 
 /* Ends a young collection: moves the anchors whose objects are now old. */
 void gc_anchors_promote(tn_gc *gc);

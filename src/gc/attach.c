@@ -42,7 +42,8 @@ static void join(void *argument)
     tn_gc *gc = mutator->gc;
     gc_lock(gc);
     tn_list_append(&gc->mutators, &mutator->heap_link);
-    gc->mutator_count++;
+    TN_POKE(gc->mutator_count, gc->mutator_count + 1);
+    mutator->fast.impl_filters = gc_filters_weak_loads(gc);
     gc_unlock(gc);
 }
 
@@ -53,7 +54,7 @@ static void remove_mutator(gc_mutator *mutator)
     gc_context_close(mutator);
     gc_remembered_merge(gc, &gc->remembered, &mutator->remembered);
     tn_list_remove(&gc->mutators, &mutator->heap_link);
-    gc->mutator_count--;
+    TN_POKE(gc->mutator_count, gc->mutator_count - 1);
     if (mutator != &gc->last_mutator)
         tn_metadata_free(&gc->account, mutator, sizeof *mutator);
 }

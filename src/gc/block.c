@@ -27,10 +27,10 @@ bool gc_ask_for_room(tn_gc *gc, size_t size)
 size_t gc_blocks_room(const tn_gc *gc)
 {
     size_t room = tn_min(span_room(gc), TN_SPAN_MAX_BYTES);
-    return tn_round_down(room, GC_BLOCK_BYTES) + gc->free_count * GC_BLOCK_BYTES;
+    return tn_round_down(room, GC_BLOCK_BYTES) + gc_free_bytes(gc);
 }
 
-gc_block *gc_span_take(tn_gc *gc, size_t size, bool *zeroed)
+gc_block *gc_span_take(tn_gc *gc, size_t size, bool is_hurried, bool *zeroed)
 {
     if (size > span_room(gc))
         return NULL;
@@ -38,6 +38,7 @@ gc_block *gc_span_take(tn_gc *gc, size_t size, bool *zeroed)
         &gc->account, (tn_request){.size = size,
                                    .alignment = GC_BLOCK_BYTES,
                                    .use = size <= GC_BLOCK_BYTES ? TN_USE_DENSE : TN_USE_SPARSE,
+                                   .is_hurried = is_hurried,
                                    .zeroed = zeroed});
     if (!span)
         return NULL;
@@ -54,24 +55,42 @@ void gc_span_give(tn_gc *gc, gc_block *block)
     tn_pool_give(&gc->account, span);
 }
 
-static gc_block *take_new(tn_gc *gc)
+static void add_free(tn_gc *gc, gc_block *block, bool is_next)
 {
-    bool zeroed;
-    gc_block *block = gc_span_take(gc, GC_BLOCK_BYTES, &zeroed);
-    return block && !zeroed ? memset(block, 0, sizeof *block) : block;
+    gc_supply *supply = &gc->supply;
+    tn_lock_acquire(&supply->lock);
+    (is_next ? tn_list_push : tn_list_append)(&supply->free_blocks, &block->link);
+    TN_POKE(supply->free_count, supply->free_count + 1);
+    tn_lock_release(&supply->lock);
 }
 
-/* Returns one block, and puts the rest of a segment with the free ones. */
-static gc_block *take_segment(tn_gc *gc)
+static gc_block *take_free(tn_gc *gc)
 {
-    gc_block *first = take_new(gc), *block = first;
-    for (size_t size = GC_BLOCK_BYTES; block && size < gc->segment_bytes; size += GC_BLOCK_BYTES) {
-        if ((block = take_new(gc))) {
-            tn_list_append(&gc->free_blocks, &block->link);
-            gc->free_count++;
-        }
-    }
-    return first;
+    gc_supply *supply = &gc->supply;
+    tn_lock_acquire(&supply->lock);
+    gc_block *block = (gc_block *)tn_list_pop(&supply->free_blocks);
+    TN_POKE(supply->free_count, supply->free_count - (block != NULL));
+    tn_lock_release(&supply->lock);
+    return block;
+}
+
+bool gc_blocks_add_segment(tn_gc *gc, bool is_hurried)
+{
+    size_t size = 0;
+    bool zeroed;
+    for (gc_block *block; size < gc->segment_bytes &&
+                          (block = gc_span_take(gc, GC_BLOCK_BYTES, is_hurried, &zeroed));
+         size += GC_BLOCK_BYTES)
+        add_free(gc, zeroed ? block : memset(block, 0, sizeof *block), gc->poisons);
+    return size > 0;
+}
+
+bool gc_blocks_reserve(tn_gc *gc, size_t count)
+{
+    while (TN_PEEK(gc->supply.free_count) < count)
+        if (!gc_blocks_add_segment(gc, gc->goal_ns > 0))
+            return false;
+    return true;
 }
 
 void gc_block_renew_salt(tn_gc *gc, gc_block *block)
@@ -82,11 +101,12 @@ void gc_block_renew_salt(tn_gc *gc, gc_block *block)
 gc_block *gc_block_take(tn_gc *gc, gc_label label)
 {
     size_t held_back = gc->poisons ? STRESS_QUARANTINE_BLOCKS : 0;
-    gc_block *block = gc->free_count > held_back ? NULL : take_segment(gc);
-    if (!block && gc->free_count) {
-        block = (gc_block *)tn_list_pop(&gc->free_blocks);
-        gc->free_count--;
-    }
+    gc_block *block;
+    bool has_room;
+    do /* the helper may give the last one back meanwhile */
+        has_room = TN_PEEK(gc->supply.free_count) > held_back ||
+                   gc_blocks_add_segment(gc, gc->goal_ns > 0);
+    while (!(block = take_free(gc)) && has_room);
     if (!block)
         return NULL;
     gc_block_set_label(block, label);
@@ -106,28 +126,34 @@ void gc_block_visit_starts(gc_block *block, gc_object_visitor *visit, void *cont
 void gc_block_give(tn_gc *gc, gc_block *block)
 {
     gc_block_set_label(block, GC_LABEL_NONE);
-    block->is_unswept = block->has_kept = block->is_fixed = false;
-    gc->free_count++;
-    if (gc->poisons) {
+    block->has_kept = block->is_fixed = false;
+    block->rest_count = 0;
+    if (gc->poisons)
         memset(block + 1, GC_POISON, GC_BLOCK_CAPACITY);
-        tn_list_append(&gc->free_blocks, &block->link);
-    } else {
-        tn_list_push(&gc->free_blocks, &block->link); /* the last freed is the likeliest cached */
-    }
-}
-
-void gc_blocks_release(tn_gc *gc, size_t keep_bytes)
-{
-    for (; gc->free_count > keep_bytes / GC_BLOCK_BYTES; gc->free_count--) {
-        tn_link *link = gc->poisons ? gc->free_blocks.first : gc->free_blocks.last;
-        tn_list_remove(&gc->free_blocks, link);
-        gc_span_give(gc, (gc_block *)link);
-    }
+    add_free(gc, block, !gc->poisons); /* the last freed is the likeliest cached */
 }
 
 bool gc_blocks_make_way(tn_gc *gc)
 {
-    bool had_any = gc->free_count > 0;
-    gc_blocks_release(gc, 0);
+    bool had_any = gc_free_bytes(gc) || !tn_list_seems_empty(&gc->supply.dead_spans);
+    gc_supply_aim(gc, 0, 0, SIZE_MAX);
+    gc_supply_release(gc, 0);
     return had_any;
+}
+
+void *gc_alloc_record(tn_gc *gc, size_t size)
+{
+    void *record = tn_metadata_alloc(&gc->account, size);
+    return record || !gc_blocks_make_way(gc) ? record : tn_metadata_alloc(&gc->account, size);
+}
+
+void gc_visit_blocks(tn_gc *gc, void (*visit)(void *context, gc_block *block), void *context)
+{
+    const tn_list *lists[] = {&gc->young.blocks, &gc->old.swept,     &gc->old.unswept,
+                              &gc->fixed.swept,  &gc->fixed.unswept, &gc->large.young,
+                              &gc->large.old,    &gc->large.unswept, &gc->sparse.aside,
+                              &gc->sparse.blocks};
+    for (size_t i = 0; i < TN_COUNT_OF(lists); i++)
+        GC_EACH_BLOCK (block, lists[i])
+            visit(context, block);
 }

@@ -17,21 +17,32 @@
 #define GC_BRICK_COUNT (GC_BLOCK_BYTES / GC_BRICK_BYTES)
 
 typedef enum gc_label {
-    GC_LABEL_NONE,    /* a free block, or no block: NULL's label */
-    GC_LABEL_OLD,     /* every object in it is old */
-    GC_LABEL_YOUNG,   /* young objects, and any that grew old while pinned */
-    GC_LABEL_SURVIVOR /* is being filled with generation 1 by the collection under way */
+    GC_LABEL_NONE,     /* a free block, or no block: NULL's label */
+    GC_LABEL_EMPTIED,  /* was sparse, and its objects have moved */
+    GC_LABEL_SURVIVOR, /* is being filled with generation 1 by the collection under way */
+    GC_LABEL_YOUNG,    /* young objects, and any that grew old while pinned */
+    GC_LABEL_OLD,      /* every object in it is old, as with the labels below */
+    GC_LABEL_SPARSE,   /* is to be emptied (sparse.h) */
+    GC_LABEL_NEVER     /* is on no block */
 } gc_label;
 
 /* A large object's span starts with the same struct, cut short after the first word of `marks`. */
 typedef struct gc_block {
     tn_link link;
     bool is_large;
-    bool is_unswept; /* `starts` still names dead objects, and `marks` says which are not */
-    bool has_grey;   /* holds an object to be scanned that the work list had no room for */
-    bool has_kept;   /* a young block with a bit in `starts` */
-    bool is_fixed;   /* its objects never move */
-    uint64_t salt;   /* for hashes; changes only when no object here is hashed by its address */
+    bool has_grey;      /* holds an object to be scanned that the work list had no room for */
+    bool has_kept;      /* a young block with a bit in `starts` */
+    bool is_fixed;      /* its objects never move */
+    bool is_stuck;      /* a sparse block with something that cannot move */
+    uint8_t rest_count; /* sweeps before it may count as sparse again */
+
+    /* Unless this is the heap's, an old block is unswept: `starts` still names dead objects, and
+     * `marks` says which are not. */
+    uint16_t epoch;
+
+    struct gc_batch *batch;     /* of a sparse block */
+    struct gc_waiter **waiters; /* waiters.h; or NULL */
+    uint64_t salt; /* for hashes; changes only when no object here is hashed by its address */
 
     /* A bit for each word. Marking sets one for every word of a live object, so that sweeping and
      * compacting need not read objects to find their ends. All clear once swept. */
@@ -63,9 +74,16 @@ TN_INLINE gc_label gc_label_of(const void *address)
     return (gc_label)TN_PEEK(*tn_label_at(address));
 }
 
+/* Acquire: pairs with the release below, so that a marker beside the program sees a new block's
+ * tables. */
+TN_INLINE gc_label gc_settled_label_of(const void *address)
+{
+    return (gc_label)__atomic_load_n(tn_label_at(address), __ATOMIC_ACQUIRE);
+}
+
 static inline void gc_block_set_label(gc_block *block, gc_label label)
 {
-    TN_POKE(*tn_label_at(block), (uint8_t)label);
+    __atomic_store_n(tn_label_at(block), (uint8_t)label, __ATOMIC_RELEASE);
 }
 
 /* Between collections. `object` may be NULL. */
@@ -109,17 +127,23 @@ TN_INLINE void gc_note_start_shared(const char *base)
                       __ATOMIC_RELAXED);
 }
 
-/* Marks the `count` words at `base`. */
+/* Marks the `count` words at `base`. One thread marks at a time, and any may read. */
 TN_INLINE void gc_mark_words(const char *base, size_t count)
 {
     size_t word = gc_word_in_block(base), shift = word % 64;
     uint64_t *marks = &gc_block_of(base)->marks[word / 64];
     while (TN_UNLIKELY(shift + count > 64)) {
-        *marks++ |= UINT64_MAX << shift;
+        TN_POKE(*marks, TN_PEEK(*marks) | UINT64_MAX << shift);
+        marks++;
         count -= 64 - shift;
         shift = 0;
     }
-    *marks |= UINT64_MAX >> (64 - count) << shift;
+    TN_POKE(*marks, TN_PEEK(*marks) | UINT64_MAX >> (64 - count) << shift);
+}
+
+TN_INLINE void gc_mark_object(const gc_object *object, uint64_t header)
+{
+    gc_mark_words(gc_base_of(object), header & GC_LARGE ? 2 : gc_word_count(header));
 }
 
 TN_INLINE bool gc_is_marked(const gc_object *object)
@@ -128,10 +152,17 @@ TN_INLINE bool gc_is_marked(const gc_object *object)
     return TN_PEEK(gc_block_of(object)->marks[word / 64]) >> word % 64 & 1;
 }
 
-/* Shading marks an object's header, and scanning the rest. */
-static inline bool gc_is_scanned(const gc_object *object)
+/* Whether any object, or NULL, is one that the marking has yet to reach, or did not. */
+TN_INLINE bool gc_is_unmarked(const gc_object *object)
 {
-    return tn_bitmap_test(gc_block_of(object)->marks, gc_word_in_block(object));
+    return gc_settled_label_of(object) >= GC_LABEL_OLD && !gc_is_marked(object);
+}
+
+/* Shading marks an object's header, and scanning the rest. */
+TN_INLINE bool gc_is_scanned(const gc_object *object)
+{
+    size_t word = gc_word_in_block(object);
+    return TN_PEEK(gc_block_of(object)->marks[word / 64]) >> word % 64 & 1;
 }
 
 /* Returns the heap that has a block at `address`, any word at all; or NULL. */
@@ -155,15 +186,24 @@ gc_block *gc_block_take(tn_gc *gc, gc_label label);
 /* Puts a block that is on no list, and whose bitmaps are clear, with the heap's free ones. */
 void gc_block_give(tn_gc *gc, gc_block *block);
 
-/* Gives the pool the heap's free blocks, but for `keep_bytes` of them. */
-void gc_blocks_release(tn_gc *gc, size_t keep_bytes);
+/* Adds a segment to the free blocks. Needs no lock. Returns false at the limit. */
+bool gc_blocks_add_segment(tn_gc *gc, bool is_hurried);
 
-/* Gives it all of them, so that a record or a span that was refused may be tried again. Returns
- * whether there were any. */
+/* Returns whether the heap has `count` free blocks, after taking any that it lacked. */
+bool gc_blocks_reserve(tn_gc *gc, size_t count);
+
+/* Gives the pool all that is free, so that a record or a span that was refused may be tried again.
+ * Returns whether there was any. */
 bool gc_blocks_make_way(tn_gc *gc);
 
+/* Returns zeroed metadata, after making way for it if need be; or NULL. Needs the heap's lock. */
+void *gc_alloc_record(tn_gc *gc, size_t size);
+
+/* Visits every block that holds objects. */
+void gc_visit_blocks(tn_gc *gc, void (*visit)(void *context, gc_block *block), void *context);
+
 /* Returns an aligned span of the pool that conservative lookups will find; or NULL at the limit. */
-gc_block *gc_span_take(tn_gc *gc, size_t size, bool *zeroed);
+gc_block *gc_span_take(tn_gc *gc, size_t size, bool is_hurried, bool *zeroed);
 void gc_span_give(tn_gc *gc, gc_block *block);
 
 /* Has the caches dropped and the budgets' handlers called, to make room for a span of `size` bytes.
@@ -176,6 +216,9 @@ size_t gc_blocks_room(const tn_gc *gc);
 /* Returns the object of `gc` whose header or payload holds `address`, any word at all; or NULL.
  * Allocation contexts are closed, and no object is forwarded. */
 gc_object *gc_find_object(tn_gc *gc, uintptr_t address);
+
+/* The same for an old object, while contexts may be open. Needs the heap's lock. */
+gc_object *gc_find_old_object(tn_gc *gc, const void *address);
 
 /* The same at any moment, as far as it can tell. It changes nothing. */
 gc_object *gc_peek_object(tn_gc *gc, const void *address);

@@ -32,22 +32,31 @@ static void trim(const tn_budget *within)
     TN_LIST_EACH (link, &heaps) {
         tn_gc *gc = heap_of(link);
         if (tn_budget_is_within(&gc->budget, within) && tn_lock_try(&gc->lock)) {
-            gc_blocks_release(gc, 0);
-            if (within == &tn_root_budget)
+            gc_blocks_make_way(gc);
+            if (within == &tn_root_budget && tn_lock_try(&gc->work_lock)) {
                 gc_discard_holes(gc);
+                tn_lock_release(&gc->work_lock);
+            }
             gc_unlock(gc);
         }
     }
     tn_lock_release(&lock);
 }
 
-/* So a fork waits for pauses, and never for a running thread. */
+/* So a fork waits for pauses and slices, and never for a running thread. */
 static void freeze(bool frozen)
 {
     if (frozen)
         tn_lock_freeze(&lock, true);
-    TN_LIST_EACH (link, &heaps)
-        tn_lock_freeze(&heap_of(link)->lock, frozen);
+    TN_LIST_EACH (link, &heaps) {
+        tn_gc *gc = heap_of(link);
+        tn_lock_freeze(&gc->pause_lock, frozen);
+        atomic_fetch_add(&gc->work_wanted, 1);
+        tn_lock_freeze(&gc->supply.step_lock, frozen);
+        tn_lock_freeze(&gc->work_lock, frozen);
+        tn_lock_freeze(&gc->lock, frozen);
+        atomic_fetch_sub(&gc->work_wanted, 1);
+    }
     if (!frozen)
         tn_lock_freeze(&lock, false);
 }
@@ -56,9 +65,12 @@ static void forked(void)
 {
     gc_thread_forked();
     TN_LIST_EACH (link, &heaps) {
-        gc_lock(heap_of(link));
-        gc_drop_other_threads(heap_of(link));
-        gc_unlock(heap_of(link));
+        tn_gc *gc = heap_of(link);
+        atomic_store(&gc->work_wanted, 0);
+        gc->pacer.job = (tn_job){.step = gc_helper_step};
+        gc_lock(gc);
+        gc_drop_other_threads(gc);
+        gc_unlock(gc);
     }
 }
 

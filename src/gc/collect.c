@@ -5,92 +5,100 @@
 
 #include <stdlib.h>
 
-static size_t old_bytes(const tn_gc *gc)
-{
-    return gc->stats.live_bytes + gc->grown_bytes;
-}
+/* What a pause is to do besides its young collection. */
+typedef struct agenda {
+    gc_collection kind;
+    bool starts_cycle;
+    bool needs_all_old; /* so that the cycle under way can go on */
+} agenda;
 
-/* What is free in the blocks that new old objects go to, swept or not. */
-static size_t old_free_bytes(const tn_gc *gc)
+static gc_young_mode mode_for(tn_gc *gc, agenda plan)
 {
-    const gc_old_space *space = gc->never_moves ? &gc->fixed : &gc->old;
-    size_t unswept_guess = tn_excess(space->block_count * GC_BLOCK_CAPACITY, old_bytes(gc));
-    return tn_max(space->hole_bytes, space->unswept.first ? unswept_guess : 0);
-}
-
-static gc_young_mode mode_for(tn_gc *gc, gc_collection kind)
-{
-    if (kind != GC_COLLECT_DUE)
-        return kind == GC_COLLECT_YOUNG ? GC_YOUNG_AGE : GC_YOUNG_PROMOTE;
-    gc_young_mode mode = gc_policy_young_mode(&gc->policy, old_free_bytes(gc));
+    if (plan.kind == GC_COLLECT_YOUNG)
+        return GC_YOUNG_AGE;
+    if (plan.kind >= GC_COLLECT_FULL || plan.starts_cycle || plan.needs_all_old)
+        return GC_YOUNG_PROMOTE;
+    gc_young_mode mode = gc_policy_young_mode(&gc->policy, gc_old_free_bytes(gc));
     /* Relabelling would promote short-lived large objects and owners of external memory unseen, and
      * stress wants all to move. */
     bool must_trace = gc->large.young.first || gc_external_is_due(gc) || gc->stress ||
-                      gc_remembered_is_incomplete(gc);
+                      gc_remembered_is_incomplete(gc) || gc_allocates_marked(gc) ||
+                      gc->noted_label != GC_LABEL_NEVER;
     return mode == GC_YOUNG_RELABEL && must_trace ? GC_YOUNG_PROMOTE : mode;
 }
 
-static void collect_young(tn_gc *gc, gc_collection kind, uint64_t start_ns)
+/* Returns how much of generation 0's budget was left. */
+static size_t collect_young(tn_gc *gc, agenda plan, uint64_t start_ns)
 {
-    gc_young_report report = {.mode = mode_for(gc, kind),
+    gc_young_report report = {.mode = mode_for(gc, plan),
                               .allocated_bytes = gc->young.taken_bytes + gc->large.allocated_bytes,
+                              .burden_bytes = gc->young.taken_bytes + TN_PEEK(gc->burden_bytes),
                               .aged_bytes = gc->aged_bytes,
                               .run_ns = tn_excess(start_ns, gc->resumed_ns)};
+    size_t unallocated_bytes = tn_excess(gc->policy.budget_bytes[0], report.allocated_bytes);
     if (report.mode == GC_YOUNG_RELABEL)
         gc_promote_blindly(gc, &report);
     else
-        gc_scavenge(gc, &report, kind >= GC_COLLECT_FULL);
+        gc_scavenge(gc, &report,
+                    plan.kind >= GC_COLLECT_FULL ? GC_THEN_FINISH
+                    : plan.starts_cycle          ? GC_THEN_START
+                                                 : GC_THEN_RESUME);
     gc_anchors_promote(gc);
-    size_t promoted_bytes = report.survived_bytes + report.aged_survived_bytes - gc->aged_bytes;
-    gc->grown_bytes += promoted_bytes;
-    gc->stats.promoted_bytes += promoted_bytes;
+    report.promoted_bytes = report.survived_bytes + report.aged_survived_bytes - gc->aged_bytes;
+    gc->grown_bytes += report.promoted_bytes;
+    gc->stats.promoted_bytes += report.promoted_bytes;
     gc->stats.allocated_bytes += report.allocated_bytes;
 
     report.pause_ns = tn_os_now_ns() - start_ns;
-    report.old_bytes = old_bytes(gc);
+    report.old_bytes = gc_old_bytes(gc);
     report.room_bytes = gc_blocks_room(gc);
     report.external_bytes = gc_external_bytes(gc);
+    report.is_relocating = gc->phase == GC_RELOCATING;
     gc->policy = gc_policy_after_young(gc->policy, &report);
+    return unallocated_bytes;
 }
 
 /* Returns whether it compacted. */
 static bool collect_old(tn_gc *gc, bool must_compact, bool is_for_room)
 {
-    gc_finish_sweeps(gc);
-    gc_full_report report = {.live_bytes = gc_mark(gc),
-                             .allocated_bytes = gc->stats.allocated_bytes,
-                             .external_bytes = gc_external_bytes(gc),
-                             .is_for_room = is_for_room};
-    gc->stats.live_bytes = report.live_bytes;
-    gc->grown_bytes = 0;
-    gc_large_sweep_old(gc);
-    bool compacts = !gc->never_moves &&
-                    (must_compact ||
-                     gc_policy_wants_compaction(report.live_bytes, gc_old_marked_bytes(&gc->old)));
+    gc_slice slice = gc_slice_whole();
+    if (gc->never_moves)
+        gc_anchors_promote(gc);
+    gc_cycle_start(gc, false, is_for_room);
+    gc_cycle_advance(gc, &slice, true);
+    gc_large_free_unmarked(gc);
+    size_t live_bytes = gc_marker_live_bytes(&gc->cycle.marker);
+    bool compacts =
+        !gc->never_moves &&
+        (must_compact || gc_policy_wants_compaction(live_bytes, gc_old_marked_bytes(&gc->old)));
     if (compacts)
-        gc_compact(gc);
-    gc_old_start_sweep(gc, &gc->old);
-    gc_old_start_sweep(gc, &gc->fixed);
+        gc_compact(gc, live_bytes);
+    gc->stats.compactions += compacts;
+    gc_supply_release(gc, SIZE_MAX);
+    gc_cycle_start_sweep(gc);
     if (gc->poisons)
         gc_finish_sweeps(gc);
-    gc->has_resident_holes = true;
-    gc->stats.full_collections++;
-    gc->stats.compactions += compacts;
-    report.room_bytes = gc_blocks_room(gc) + old_free_bytes(gc);
-    gc->policy = gc_policy_after_full(gc->policy, &report);
     return compacts;
 }
 
-/* Keeps the free blocks that the budgets say will be needed before the next marking. */
-static void release_surplus(tn_gc *gc)
+/* In what is left of a young collection's pause, and at least for a little. */
+static void continue_cycle(tn_gc *gc, agenda plan, uint64_t start_ns)
 {
-    const size_t *budgets = gc->policy.budget_bytes;
-    size_t growth = tn_excess(budgets[2], gc->grown_bytes + old_free_bytes(gc));
-    gc_blocks_release(gc, budgets[0] + budgets[0] / 8 + budgets[1] + growth + GC_BLOCK_BYTES +
-                              gc->segment_bytes);
+    if (plan.starts_cycle)
+        gc_cycle_start(gc, true, true);
+    if (!plan.needs_all_old && gc_cycle_need(gc) != GC_NEEDS_STOP)
+        return;
+    uint64_t slice_ns = gc_policy_slice_ns(gc->goal_ns);
+    gc_slice slice = {.deadline_ns =
+                          tn_max(start_ns + slice_ns * 3 / 2, tn_os_now_ns() + slice_ns / 4),
+                      .quota = gc->stresses_slices  ? GC_STEP_WORK
+                               : plan.needs_all_old ? SIZE_MAX
+                                                    : GC_SLICE_LEAST_WORK};
+    gc_cycle_advance(gc, &slice, plan.needs_all_old);
+    gc_pace_credit(gc, &slice);
 }
 
-static void count_pause(tn_gc *gc, tn_pause_kind kind, uint64_t ns)
+void gc_count_pause(tn_gc *gc, tn_pause_kind kind, uint64_t ns)
 {
     size_t bucket = 0;
     while (bucket < TN_PAUSE_BUCKET_COUNT - 1 && ns > TN_PAUSE_BOUND_NS(bucket))
@@ -125,49 +133,109 @@ void gc_report_growth(gc_mutator *mutator)
     tn_gc_permit(&mutator->fast);
 }
 
-static void lock_and_close(tn_gc *gc)
+static void begin_pause(tn_gc *gc)
 {
-    gc_lock(gc);
+    gc_lock_all(gc);
     gc_close_contexts(gc);
+    TN_POKE(gc->collector, &gc_this_thread);
 }
 
-static gc_collection choose(tn_gc *gc, gc_collection kind)
+static void end_pause(tn_gc *gc)
 {
-    lock_and_close(gc);
-    bool is_full =
-        gc->never_moves ||
-        (kind == GC_COLLECT_DUE &&
-         (gc_old_is_due(gc) || gc_policy_wants_full(&gc->policy, gc->stats.allocated_bytes)));
-    gc_unlock(gc);
-    return is_full && kind < GC_COLLECT_FULL ? GC_COLLECT_FULL : kind;
+    bool was_marking = gc->has_told_of_cycle;
+    gc->has_told_of_cycle = gc_allocates_marked(gc);
+    TN_POKE(gc->collector, NULL);
+    gc_unlock_all(gc);
+    if (was_marking != gc->has_told_of_cycle)
+        tell(gc, was_marking ? TN_GC_CYCLE_ENDED : TN_GC_CYCLE_STARTED, 2);
+}
+
+bool gc_cycle_is_due(const tn_gc *gc, bool has_time)
+{
+    return gc->grown_bytes >= gc_policy_trigger(&gc->policy) / (has_time ? 2 : 1) ||
+           gc->stresses_slices || (gc->phase == GC_IDLE && gc->sparse.batches.first) ||
+           gc_policy_wants_full(&gc->policy, gc->stats.allocated_bytes);
+}
+
+static agenda fall_back(tn_gc *gc, gc_collection kind, tn_fallback cause)
+{
+    gc->stats.fallbacks[cause] += gc->goal_ns > 0;
+    return (agenda){.kind = kind};
+}
+
+static agenda draw_up(tn_gc *gc, gc_collection kind, bool is_for_room)
+{
+    if (gc->never_moves)
+        return (agenda){.kind = kind < GC_COLLECT_FULL ? GC_COLLECT_FULL : kind};
+    if (kind >= GC_COLLECT_FULL)
+        return is_for_room ? fall_back(gc, kind, TN_FALLBACK_LIMIT) : (agenda){.kind = kind};
+    if (gc->goal_ns && gc_remembered_is_incomplete(gc) && gc->phase == GC_MARKING)
+        return fall_back(gc, GC_COLLECT_FULL, TN_FALLBACK_TABLES);
+    if (kind == GC_COLLECT_YOUNG)
+        return (agenda){.kind = kind};
+    bool is_due = kind == GC_COLLECT_EARLY || gc_cycle_is_due(gc, false);
+    if (!gc->goal_ns)
+        return (agenda){.kind = is_due ? GC_COLLECT_FULL : kind};
+    if (gc->phase == GC_MARKING && gc_cycle_need(gc) != GC_NEEDS_ALL_OLD &&
+        gc_policy_is_outrun(&gc->policy, tn_excess(gc->grown_bytes, gc->cycle.grown_before),
+                            gc_external_bytes(gc)))
+        return fall_back(gc, GC_COLLECT_FULL, TN_FALLBACK_OUTRUN);
+    return (agenda){kind, gc->phase == GC_IDLE && is_due, gc_cycle_need(gc) == GC_NEEDS_ALL_OLD};
+}
+
+static gc_collection collect(tn_gc *gc, agenda plan, bool is_for_room)
+{
+    verify_or_stop(gc);
+    uint64_t start_ns = gc->verifies ? tn_os_now_ns() : tn_max(gc->stopping_ns, gc->resumed_ns);
+    bool is_full = plan.kind >= GC_COLLECT_FULL;
+    if (is_full || gc_remembered_is_incomplete(gc)) {
+        gc->stats.fallbacks[TN_FALLBACK_TABLES] += !is_full && gc->goal_ns;
+        gc_cycle_end_now(gc);
+        plan.needs_all_old = false;
+    }
+    size_t unallocated_bytes = gc->never_moves ? 0 : collect_young(gc, plan, start_ns);
+    if (is_full && collect_old(gc, plan.kind == GC_COLLECT_COMPACT, is_for_room))
+        plan.kind = GC_COLLECT_COMPACT;
+    if (!is_full)
+        continue_cycle(gc, plan, start_ns);
+    gc->stats.young_collections += !is_full;
+
+    gc_pace_review(gc, unallocated_bytes);
+    TN_POKE(gc->external_due_bytes,
+            gc_policy_external_due(&gc->policy, gc_external_bytes(gc), gc->never_moves));
+    TN_POKE(gc->burden_bytes, 0);
+    TN_POKE(gc->burden_due_bytes, gc->goal_ns ? gc->policy.budget_bytes[0] : SIZE_MAX);
+    gc->resumed_ns = tn_os_now_ns();
+    gc_count_pause(gc, is_full ? TN_PAUSE_FULL : TN_PAUSE_YOUNG, gc->resumed_ns - start_ns);
+    verify_or_stop(gc);
+    return plan.kind;
 }
 
 gc_collection gc_collect(tn_gc *gc, gc_collection kind, bool is_for_room)
 {
-    kind = choose(gc, kind);
-    int generation = kind >= GC_COLLECT_FULL ? 2 : 1;
-    tell(gc, TN_GC_STARTING, generation);
-    gc_lock(gc);
-    TN_POKE(gc->collector, &gc_this_thread);
-    verify_or_stop(gc);
-
-    uint64_t start_ns = gc->verifies ? tn_os_now_ns() : tn_max(gc->stopping_ns, gc->resumed_ns);
-    if (!gc->never_moves)
-        collect_young(gc, kind, start_ns);
-    if (kind < GC_COLLECT_FULL)
-        gc->stats.young_collections++;
-    else if (collect_old(gc, kind == GC_COLLECT_COMPACT, is_for_room))
-        kind = GC_COLLECT_COMPACT;
-    release_surplus(gc);
-    TN_POKE(gc->external_due_bytes,
-            gc_policy_external_due(&gc->policy, gc_external_bytes(gc), gc->never_moves));
-
-    gc->resumed_ns = tn_os_now_ns();
-    count_pause(gc, kind < GC_COLLECT_FULL ? TN_PAUSE_YOUNG : TN_PAUSE_FULL,
-                gc->resumed_ns - start_ns);
-    verify_or_stop(gc);
-    TN_POKE(gc->collector, NULL);
-    gc_unlock(gc);
-    tell(gc, TN_GC_ENDED, generation);
+    gc_lock_all(gc);
+    agenda plan = draw_up(gc, kind, is_for_room);
+    gc_unlock_all(gc);
+    bool is_full = plan.kind >= GC_COLLECT_FULL;
+    tell(gc, TN_GC_STARTING, is_full ? 2 : 1);
+    tn_lock_acquire(&gc->pause_lock);
+    if (is_full)
+        tn_lock_acquire(&gc->supply.step_lock);
+    begin_pause(gc);
+    kind = collect(gc, plan, is_for_room);
+    if (is_full)
+        tn_lock_release(&gc->supply.step_lock);
+    tn_lock_release(&gc->pause_lock);
+    end_pause(gc);
+    tell(gc, TN_GC_ENDED, is_full ? 2 : 1);
     return kind;
+}
+
+void gc_collect_slice(tn_gc *gc, gc_slice *slice)
+{
+    begin_pause(gc);
+    gc_cycle_advance(gc, slice, false);
+    gc_pace_credit(gc, slice);
+    gc_count_pause(gc, TN_PAUSE_SLICE, tn_os_now_ns() - gc->stopping_ns);
+    end_pause(gc);
 }

@@ -1,4 +1,4 @@
-/* Collections and their steps. The world is stopped throughout. */
+/* Pauses, and their steps. The world is stopped throughout. */
 #ifndef TN_GC_COLLECT_H
 #define TN_GC_COLLECT_H
 
@@ -7,38 +7,45 @@
 /* In order of thoroughness. */
 typedef enum gc_collection {
     GC_COLLECT_DUE,   /* whatever the policy advises */
+    GC_COLLECT_EARLY, /* the same, but an idle heap starts a sliced cycle */
     GC_COLLECT_YOUNG, /* generations 0 and 1, each survivor ageing by one */
     GC_COLLECT_FULL,
     GC_COLLECT_COMPACT
 } gc_collection;
 
-static inline bool gc_old_is_due(const tn_gc *gc)
-{
-    return gc->grown_bytes >= gc->policy.budget_bytes[2];
-}
+/* Whether generation 2 should be collected; with `has_time`, at least soon. Needs both locks. */
+bool gc_cycle_is_due(const tn_gc *gc, bool has_time);
 
-/* Takes the heap's lock meanwhile. Returns the kind that it ran. */
+/* Each takes the heap's locks meanwhile. The first returns the kind that it ran. */
 gc_collection gc_collect(tn_gc *gc, gc_collection kind, bool is_for_room);
+void gc_collect_slice(tn_gc *gc, gc_slice *slice);
 
 /* Tells the listener if the heap has grown. The calling thread is running. */
 void gc_report_growth(gc_mutator *mutator);
 
-/* The steps below need the heap's lock, and contexts closed. */
+/* Needs the heap's lock, and the world may be running. */
+void gc_count_pause(tn_gc *gc, tn_pause_kind kind, uint64_t ns);
 
-/* Collects generations 0 and 1 in the way that `report->mode` says, and fills in the sizes. With
- * `empty_young`, which needs GC_YOUNG_PROMOTE and a marking to follow, no young block is left. */
-void gc_scavenge(tn_gc *gc, gc_young_report *report, bool empty_young);
+/* The steps below need both locks, and contexts closed. */
 
-/* The same for GC_YOUNG_RELABEL, which needs the remembered sets to be complete. */
+typedef enum gc_sequel {
+    GC_THEN_RESUME,
+    GC_THEN_START, /* a cycle, so no young block is left; needs GC_YOUNG_PROMOTE */
+    GC_THEN_FINISH /* a whole cycle, which will also judge the young objects with finalizers */
+} gc_sequel;
+
+/* Collects generations 0 and 1 in the way that `report->mode` says, and fills in the sizes. */
+void gc_scavenge(tn_gc *gc, gc_young_report *report, gc_sequel sequel);
+
+/* The same for GC_YOUNG_RELABEL, which needs the remembered sets to be complete, and no cycle to be
+ * relying on them. */
 void gc_promote_blindly(tn_gc *gc, gc_young_report *report);
 
-/* Marks a heap that has only old objects and swept blocks, and returns the live bytes. */
-size_t gc_mark(tn_gc *gc);
-
 /* Slides the marked objects together, around the pinned ones. They stay marked. */
-void gc_compact(tn_gc *gc);
+void gc_compact(tn_gc *gc, size_t live_bytes);
 
-/* Returns false after a message. */
+/* Each returns false after a message. The second is for the end of a marking. */
 bool gc_verify(tn_gc *gc);
+bool gc_verify_marks(tn_gc *gc);
 
 #endif

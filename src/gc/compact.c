@@ -241,24 +241,27 @@ static void pin_all(tn_gc *gc)
         gc_fiber_visit(fiber, false, pin, NULL);
     GC_EACH_FIBER (fiber, &gc->fibers.clean)
         gc_fiber_visit(fiber, false, pin, NULL);
-    GC_EACH_ANCHOR (anchor, &gc->anchors.lists[GC_ANCHOR_PIN][true])
+    GC_EACH_ANCHOR (anchor, &gc->anchors.lists[GC_ANCHOR_PIN][GC_ANCHOR_OLD])
         pin(NULL, gc_anchor_object(anchor));
 }
 
 /* With empty blocks at the front of the list, every object that is not pinned moves. */
-static void prepend_empty_blocks(tn_gc *gc)
+static void prepend_empty_blocks(tn_gc *gc, size_t live_bytes)
 {
     gc_block *block;
-    for (size_t count = gc->stats.live_bytes / (GC_BLOCK_BYTES / 2) + 1;
-         count && (block = gc_block_take(gc, GC_LABEL_OLD)); count--)
+    for (size_t count = live_bytes / (GC_BLOCK_BYTES / 2) + 1;
+         count && (block = gc_block_take(gc, GC_LABEL_OLD)); count--) {
+        gc_old_add_block(gc, &gc->old, block);
+        tn_list_remove(&gc->old.swept, &block->link);
         tn_list_push(&gc->old.swept, &block->link);
+    }
 }
 
-void gc_compact(tn_gc *gc)
+void gc_compact(tn_gc *gc, size_t live_bytes)
 {
     pin_all(gc);
     if (gc->stress)
-        prepend_empty_blocks(gc);
+        prepend_empty_blocks(gc, live_bytes);
     place at = {(gc_block *)gc->old.swept.first, GC_BLOCK_FIRST_WORD};
     GC_EACH_BLOCK (block, &gc->old.swept)
         plan(block, &at);

@@ -44,7 +44,8 @@ bool gc_context_open(gc_mutator *mutator, size_t size)
     if (gc->never_moves ? !gc_fixed_open(gc, &context, size, ample)
                         : !gc_young_open(gc, &gc->young, GC_LABEL_YOUNG, &context, size, ample))
         return false;
-    set(mutator, context.impl_cursor, context.impl_limit);
+    set(mutator, context.cursor, context.limit);
+    mutator->context_bytes = (size_t)(context.limit - context.cursor);
     return true;
 }
 

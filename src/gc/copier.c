@@ -66,10 +66,13 @@ TN_INLINE bool is_content_alone(const gc_copier *c)
 TN_INLINE void scan_copies(gc_copier *c, bool in_team)
 {
     for (unsigned count = 1; c->abandoned; count++) {
-        if (TN_UNLIKELY(count % GC_SHARING_PERIOD == 0)) {
-            if (in_team && gc_team_wants_work(c->team))
-                share(c);
-            if (!in_team && !is_content_alone(c))
+        if (in_team && TN_UNLIKELY(count % GC_SHARING_PERIOD == 0) && gc_team_wants_work(c->team))
+            share(c);
+        if (!in_team && !is_content_alone(c))
+            return;
+        if (!in_team && c->promote_mask == UINT64_MAX) {
+            gc_promote_quickly(c);
+            if (!c->abandoned)
                 return;
         }
         gc_object *original = c->abandoned, *copy = gc_forwarded_to(gc_header(original));
@@ -79,10 +82,8 @@ TN_INLINE void scan_copies(gc_copier *c, bool in_team)
         c->holder = header & GC_OLD ? copy : NULL;
         if (TN_UNLIKELY(type->layout))
             scan_layout(c, type->layout, gc_whole(copy), visit);
-        else if (in_team)
-            gc_visit_plain(type, copy, header, visit_in_team, c);
         else
-            gc_visit_plain(type, copy, header, visit_alone, c);
+            gc_visit_plain(type, copy, header, in_team ? visit_in_team : visit_alone, c);
     }
 }
 
@@ -115,7 +116,12 @@ static void visit_deeply(void *context, gc_slot slot)
 void gc_copier_reach(gc_copier *c, gc_object *holder, gc_slot slot)
 {
     c->holder = holder && gc_header(holder) & GC_OLD ? holder : NULL;
-    visit(c, slot);
+    gc_object *target = gc_slot_target(c->tags, slot);
+    gc_label label = gc_label_of(target);
+    if (label < GC_LABEL_OLD)
+        visit(c, slot);
+    else if (label == GC_LABEL_SPARSE && label >= c->noted_label && c->holder)
+        gc_sparse_record(c->gc, holder, slot, target);
 }
 
 void gc_copier_reach_root(void *context, gc_slot slot)
@@ -126,6 +132,12 @@ void gc_copier_reach_root(void *context, gc_slot slot)
 
 void gc_copier_reach_remembered(gc_copier *c, gc_slot slot)
 {
+    c->holder = NULL;
+    if (c->noted_label != GC_LABEL_NEVER &&
+        gc_label_of(gc_slot_target(c->tags, slot)) == GC_LABEL_SPARSE) {
+        c->holder = gc_find_old_object(c->gc, slot.at);
+        gc_dispatch_shade(c->dispatch, c->holder);
+    }
     if (gc_update(c, slot, false) &&
         !gc_worklist_push(&c->remembered.slots, &c->gc->account, gc_slot_entry(slot)))
         c->remembered.has_overflowed = true;
@@ -179,6 +191,7 @@ static void help(void *argument)
     gc_remembered_merge(c.gc, &leader->remembered, &c.remembered);
     leader->survived_bytes[0] += c.survived_bytes[0];
     leader->survived_bytes[1] += c.survived_bytes[1];
+    leader->old[1].closed_bytes += c.old[1].closed_bytes;
     leader->aged_bytes += c.aged_bytes;
     leader->has_grey |= c.has_grey;
     tn_lock_release(&shared->team.spaces_lock);
@@ -188,6 +201,8 @@ static TN_NOINLINE void lead(gc_copier *c)
 {
     copying_team shared = {.team.busy_count = 1,
                            .model = {.promote_mask = c->promote_mask,
+                                     .busy_types = c->busy_types,
+                                     .noted_label = GC_LABEL_NEVER,
                                      .tags = c->tags,
                                      .types = c->types,
                                      .gc = c->gc,

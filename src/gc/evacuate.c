@@ -5,11 +5,16 @@
 
 #include <sched.h>
 
+/* The busy types go only in holes this large, or they would not be together. */
+#define BUSY_RUN_BYTES (8 * TN_KIB)
+
 uint64_t gc_keep(gc_copier *c, gc_object *object, uint64_t header)
 {
     c->survived_bytes[(header & GC_AGED) != 0] += gc_footprint(header);
     if (header & c->promote_mask) {
         header |= GC_KEPT | GC_OLD | GC_WATCHED;
+        if (c->marks_promoted)
+            gc_mark_object(object, header);
     } else {
         header |= GC_KEPT | GC_AGED;
         c->aged_bytes += gc_footprint(header);
@@ -36,18 +41,19 @@ uint64_t gc_evacuate_unusual(gc_copier *c, gc_object *object, uint64_t header)
     gc_context *context =
         header & GC_LARGE
             ? NULL
-            : gc_destination(c, header, gc_footprint(header) + gc_move_slack(header), &flags);
+            : gc_destination(c, header, header, gc_footprint(header) + gc_move_slack(header),
+                             &flags, c->team != NULL);
     if (!context)
         return gc_keep(c, object, header);
-    char *start = context->impl_cursor, *base = gc_aligned_base(start, header);
+    char *start = context->cursor, *base = gc_aligned_base(start, header);
     if (base > start)
         gc_write_filler(start, GC_WORD);
     uint64_t moved = gc_move(base, object, header);
-    context->impl_cursor = base + gc_footprint(moved);
-    if (flags & GC_OLD)
-        gc_note_copy(c, base, c->team != NULL);
-    c->survived_bytes[(header & GC_AGED) != 0] += (size_t)(context->impl_cursor - start);
-    return gc_forward(c, object, base, moved | flags);
+    context->cursor = base + gc_footprint(moved);
+    c->survived_bytes[(header & GC_AGED) != 0] += (size_t)(context->cursor - start);
+    if (header & GC_TRACED)
+        c->abandoned = gc_chain(object, c->abandoned);
+    return gc_forward(object, base, moved | flags);
 }
 
 uint64_t gc_await_claimant(const gc_object *object)
@@ -74,18 +80,39 @@ static void unlock_spaces(const gc_copier *c)
         tn_lock_release(&c->team->spaces_lock);
 }
 
-bool gc_refill_old(gc_copier *c, size_t size)
+static void close_old(gc_copier *c, gc_promotion *to)
 {
-    if (size >= c->no_room_bytes)
-        return false;
+    if (c->marks_promoted && to->room.cursor > to->start)
+        gc_dispatch_promoted(c->dispatch, to->start, to->room.cursor);
+    to->closed_bytes += (size_t)(to->room.cursor - to->start);
+    to->start = NULL;
+    gc_old_close(&c->gc->old, &to->room);
+}
+
+static bool reopen(gc_copier *c, gc_promotion *to, size_t size)
+{
     lock_spaces(c);
-    gc_old_close(&c->gc->old, &c->old);
-    bool is_open = gc_old_open(c->gc, &c->gc->old, &c->old, size);
+    close_old(c, to);
+    bool is_open = gc_old_open(c->gc, &c->gc->old, &to->room, size);
     unlock_spaces(c);
-    c->old_start = c->old.impl_cursor;
-    if (!is_open)
-        c->no_room_bytes = size;
+    to->start = to->room.cursor;
     return is_open;
+}
+
+gc_promotion *gc_refill_old(gc_copier *c, gc_promotion *full, size_t size)
+{
+    gc_promotion *usual = &c->old[0];
+    if (full != usual) {
+        if (reopen(c, full, tn_max(size, BUSY_RUN_BYTES)))
+            return full;
+        c->busy_types = 0;
+        if (gc_fits(&usual->room, size))
+            return usual;
+    }
+    if (size < c->no_room_bytes && reopen(c, usual, size))
+        return usual;
+    c->no_room_bytes = tn_min(c->no_room_bytes, size);
+    return NULL;
 }
 
 /* Once generation 1 has used its budget, or the last free block, everything is promoted. */
@@ -104,7 +131,8 @@ bool gc_refill_young(gc_copier *c, size_t size)
 
 void gc_copier_close(gc_copier *c)
 {
-    gc_old_close(&c->gc->old, &c->old);
+    close_old(c, &c->old[0]);
+    close_old(c, &c->old[1]);
     gc_young_close(c->survivors, &c->young);
 }
 

@@ -3,6 +3,8 @@
 #define TN_GC_EVACUATE_H
 
 #include "gc/copier.h"
+#include "gc/move.h"
+#include "gc/weak.h"
 
 #include <string.h>
 
@@ -17,8 +19,11 @@
 uint64_t gc_keep(gc_copier *c, gc_object *object, uint64_t header);
 uint64_t gc_evacuate_unusual(gc_copier *c, gc_object *object, uint64_t header);
 
+/* Scans copies from the chain, until it meets one that it leaves at the head. */
+void gc_promote_quickly(gc_copier *c);
+
 bool gc_refill_young(gc_copier *c, size_t size);
-bool gc_refill_old(gc_copier *c, size_t size);
+gc_promotion *gc_refill_old(gc_copier *c, gc_promotion *full, size_t size);
 
 /* Returns the header of an object once its claimant has finished. */
 uint64_t gc_await_claimant(const gc_object *object);
@@ -30,11 +35,24 @@ TN_INLINE gc_object *gc_forwarded_to(uint64_t forwarding)
 
 TN_INLINE bool gc_fits(const gc_context *context, size_t size)
 {
-    return size <= (size_t)(context->impl_limit - context->impl_cursor);
+    return size <= (size_t)(context->limit - context->cursor);
 }
 
-/* Returns a context with room for the object, and the flags that its copy gains; or NULL. */
-TN_INLINE gc_context *gc_destination(gc_copier *c, uint64_t header, size_t size, uint64_t *flags)
+/* Only the bitmap words at a context's two ends can be another copier's too. */
+TN_INLINE void gc_note_copy(const gc_promotion *to, const char *base, bool in_team)
+{
+    const uintptr_t reach = 64 * GC_WORD;
+    if (in_team && (((uintptr_t)base ^ (uintptr_t)to->start) < reach ||
+                    ((uintptr_t)base ^ (uintptr_t)to->room.limit) < reach))
+        gc_note_start_shared(base);
+    else
+        gc_note_start(base);
+}
+
+/* Returns a context with `size` bytes of room, and the flags that the copy gains; or NULL. The copy
+ * goes at the first place there that `alignment_of`, a header or 0, allows. */
+TN_INLINE gc_context *gc_destination(gc_copier *c, uint64_t header, uint64_t alignment_of,
+                                     size_t size, uint64_t *flags, bool in_team)
 {
     if (!(header & c->promote_mask) &&
         (TN_LIKELY(gc_fits(&c->young, size)) || gc_refill_young(c, size))) {
@@ -42,18 +60,13 @@ TN_INLINE gc_context *gc_destination(gc_copier *c, uint64_t header, size_t size,
         return &c->young;
     }
     *flags = GC_OLD | GC_WATCHED;
-    return TN_LIKELY(gc_fits(&c->old, size)) || gc_refill_old(c, size) ? &c->old : NULL;
-}
-
-/* Only the bitmap words at a context's two ends can be another copier's too. */
-TN_INLINE void gc_note_copy(const gc_copier *c, const char *base, bool in_team)
-{
-    const uintptr_t reach = 64 * GC_WORD;
-    if (in_team && (((uintptr_t)base ^ (uintptr_t)c->old_start) < reach ||
-                    ((uintptr_t)base ^ (uintptr_t)c->old.impl_limit) < reach))
-        gc_note_start_shared(base);
-    else
-        gc_note_start(base);
+    gc_promotion *to = &c->old[0];
+    if (TN_UNLIKELY(c->busy_types >> gc_type_id(header) % 64 & 1))
+        to = &c->old[1];
+    if (TN_UNLIKELY(!gc_fits(&to->room, size)) && !(to = gc_refill_old(c, to, size)))
+        return NULL;
+    gc_note_copy(to, gc_aligned_base(to->room.cursor, alignment_of), in_team);
+    return &to->room;
 }
 
 /* Most objects are a few words long: two overlapping moves do, with no loop to mispredict. Those
@@ -71,34 +84,20 @@ TN_INLINE void gc_copy_object(char *to, const char *from, size_t size)
     }
 }
 
+/* Puts an original at the head of a chain, and returns it. */
+TN_INLINE gc_object *gc_chain(gc_object *original, const gc_object *rest)
+{
+    gc_words_of(original)[0] = (uintptr_t)rest;
+    return original;
+}
+
 /* Release: pairs with the acquires in gc_claim, so that whoever sees the copy sees its label. */
-TN_INLINE uint64_t gc_forward(gc_copier *c, gc_object *object, char *base, uint64_t new_header)
+TN_INLINE uint64_t gc_forward(gc_object *object, char *base, uint64_t new_header)
 {
     gc_set_header(gc_object_at(base), new_header);
     uint64_t forwarding = (uintptr_t)gc_object_at(base) | GC_FORWARDED | (new_header & GC_OLD);
     __atomic_store_n(gc_words_of(object) - 1, forwarding, __ATOMIC_RELEASE);
-    if (new_header & GC_TRACED) {
-        gc_words_of(object)[0] = (uintptr_t)c->abandoned;
-        c->abandoned = object;
-    }
     return forwarding;
-}
-
-TN_INLINE uint64_t gc_evacuate(gc_copier *c, gc_object *object, uint64_t header, bool in_team)
-{
-    size_t size = gc_footprint(header);
-    uint64_t flags;
-    gc_context *context = gc_destination(c, header, size, &flags);
-    if (TN_UNLIKELY(!context))
-        return gc_keep(c, object, header);
-    char *base = context->impl_cursor;
-    context->impl_cursor = base + size;
-    if (flags & GC_OLD)
-        gc_note_copy(c, base, in_team);
-    __builtin_prefetch(base + 512, 1);
-    c->survived_bytes[(header & GC_AGED) != 0] += size;
-    gc_copy_object(base, gc_base_of(object), size);
-    return gc_forward(c, object, base, header | flags);
 }
 
 /* Returns a header that shows the object reached, or else the one that this copier has replaced. */
@@ -115,15 +114,31 @@ TN_INLINE uint64_t gc_claim(gc_object *object)
 TN_INLINE bool gc_update(gc_copier *c, gc_slot slot, bool in_team)
 {
     gc_object *object = gc_slot_target(c->tags, slot);
-    gc_label label = gc_label_of(object);
-    if (label != GC_LABEL_YOUNG)
-        return label == GC_LABEL_SURVIVOR;
     if (!object)
-        __builtin_unreachable(); /* NULL has no label */
-    uint64_t header = in_team ? gc_claim(object) : gc_header(object);
-    if (TN_LIKELY(!(header & (GC_REACHED | GC_UNUSUAL))))
-        header = gc_evacuate(c, object, header, in_team);
-    else if (!(header & GC_REACHED))
+        return false;
+    gc_label label = gc_label_of(object);
+    if (label != GC_LABEL_YOUNG) {
+        if (!in_team && TN_UNLIKELY(label >= c->noted_label))
+            gc_dispatch_target(c->dispatch, c->holder, slot, object);
+        return label == GC_LABEL_SURVIVOR;
+    }
+    uint64_t header = in_team ? gc_claim(object) : gc_header(object), flags;
+    size_t size = gc_footprint(header);
+    gc_context *context;
+    if (TN_LIKELY(!(header & (GC_REACHED | GC_UNUSUAL))) &&
+        TN_LIKELY(context = gc_destination(c, header, 0, size, &flags, in_team))) {
+        char *base = context->cursor;
+        context->cursor = base + size;
+        __builtin_prefetch(base + 512, 1);
+        c->survived_bytes[(header & GC_AGED) != 0] += size;
+        gc_copy_object(base, gc_base_of(object), size);
+        gc_forward(object, base, header | flags);
+        if (header & GC_TRACED)
+            c->abandoned = gc_chain(object, c->abandoned);
+        gc_slot_redirect(slot, gc_object_at(base));
+        return !(flags & GC_OLD);
+    }
+    if (!(header & GC_REACHED))
         header = gc_evacuate_unusual(c, object, header);
     if (TN_LIKELY(header & GC_FORWARDED))
         gc_slot_redirect(slot, gc_forwarded_to(header));

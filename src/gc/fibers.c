@@ -13,15 +13,36 @@ static tn_list *list_of(const tn_fiber *fiber)
 
 void gc_fiber_set_dirty(tn_fiber *fiber, bool is_dirty)
 {
-    tn_list_remove(list_of(fiber), &fiber->link);
+    gc_pass_remove(&fiber->gc->fibers.pass, list_of(fiber), &fiber->link);
     fiber->is_dirty = is_dirty;
-    tn_list_append(list_of(fiber), &fiber->link);
+    tn_list_push(list_of(fiber), &fiber->link);
 }
 
 void gc_fiber_destroy(tn_fiber *fiber)
 {
-    tn_list_remove(list_of(fiber), &fiber->link);
+    if (fiber->waiting_at)
+        *fiber->waiting_at = NULL;
+    gc_pass_remove(&fiber->gc->fibers.pass, list_of(fiber), &fiber->link);
     tn_metadata_free(&fiber->gc->account, fiber, sizeof *fiber);
+}
+
+/* What scanning it takes, as bytes copied or marked. */
+static size_t weight_of(const tn_fiber *fiber)
+{
+    return TN_KIB + (fiber->stack.top ? 2 * (size_t)(fiber->stack.high - fiber->stack.top) : 0);
+}
+
+bool gc_fibers_pass(tn_gc *gc, void (*visit)(tn_gc *gc, tn_fiber *fiber), gc_slice *slice)
+{
+    const tn_list *clean = &gc->fibers.clean;
+    for (tn_link *link; (link = gc_pass_take(&gc->fibers.pass, &clean, 1));) {
+        tn_fiber *fiber = TN_CONTAINER_OF(link, tn_fiber, link);
+        size_t work = weight_of(fiber);
+        visit(gc, fiber);
+        if (!gc_slice_spend(slice, work))
+            return false;
+    }
+    return true;
 }
 
 tn_fiber *tn_fiber_register(tn_mutator *fast, void *stack, size_t size, void *owner)
@@ -31,16 +52,19 @@ tn_fiber *tn_fiber_register(tn_mutator *fast, void *stack, size_t size, void *ow
         tn_message("cannot register a fiber: its stack is NULL or empty");
         return tn_fail(EINVAL);
     }
-    tn_fiber *fiber = tn_metadata_alloc(&gc->account, sizeof *fiber);
+    gc_lock_for(fast, owner);
+    tn_fiber *fiber = gc_alloc_record(gc, sizeof *fiber);
+    if (fiber) {
+        *fiber = (tn_fiber){.stack = {.low = stack, .high = (char *)stack + size},
+                            .gc = gc,
+                            .owner = owner,
+                            .is_dirty = true};
+        tn_list_append(list_of(fiber), &fiber->link);
+    }
+    gc_unlock(gc);
     if (!fiber)
         return tn_fail(ENOMEM);
-    *fiber = (tn_fiber){.stack = {.low = stack, .high = (char *)stack + size},
-                        .gc = gc,
-                        .owner = owner,
-                        .is_dirty = true};
-    gc_lock_for(fast, owner);
-    tn_list_append(list_of(fiber), &fiber->link);
-    gc_unlock(gc);
+    gc_add_burden(gc, weight_of(fiber));
     return fiber;
 }
 
@@ -63,6 +87,7 @@ static void move_to(gc_thread *thread, tn_fiber *to)
         gc_lock(to->gc);
         gc_fiber_set_dirty(to, true);
         gc_unlock(to->gc);
+        gc_add_burden(to->gc, weight_of(to));
     }
     thread->current->is_running = false;
     to->is_running = true;
@@ -95,6 +120,7 @@ tn_mutator *tn_fiber_switch(tn_mutator *fast, tn_fiber *to, void (*swap)(void *)
         return fast;
     }
     move_to(thread, to);
+    gc_heed_burden(mutator);
     tn_os_stack_freeze(&from->stack, swap, argument);
     return from->gc ? from->resumer : fast; /* a thread's own stack serves all its heaps */
 }

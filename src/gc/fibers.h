@@ -8,9 +8,12 @@
 
 #include "gc/block.h"
 #include "gc/mutator.h"
+#include "gc/pass.h"
+#include "gc/slice.h"
 
 typedef struct gc_fibers {
     tn_list dirty, clean;
+    gc_pass pass;
 } gc_fibers;
 
 /* The body may remove `fiber`, and no other. */
@@ -26,6 +29,9 @@ void gc_threads_visit(tn_gc *gc, bool young_only, gc_object_visitor *visit, void
 
 /* The same for a fiber, unless it is running. */
 void gc_fiber_visit(tn_fiber *fiber, bool young_only, gc_object_visitor *visit, void *context);
+
+/* Goes on visiting the clean fibers. Returns whether it has met them all. */
+bool gc_fibers_pass(tn_gc *gc, void (*visit)(tn_gc *gc, tn_fiber *fiber), gc_slice *slice);
 
 /* Under the heap's lock. */
 void gc_fiber_set_dirty(tn_fiber *fiber, bool is_dirty);

@@ -23,7 +23,7 @@ bool tn_set_finalizer(tn_mutator *fast, void *object, tn_finalizer *finalizer, v
     if (anchor && !finalizer)
         gc_anchor_destroy(gc, anchor, table);
     else if (anchor)
-        gc_anchor_move(gc, anchor, GC_ANCHOR_FINALIZER, anchor->is_old);
+        gc_anchor_move(gc, anchor, GC_ANCHOR_FINALIZER, GC_ANCHOR_YOUNG);
     else if (finalizer)
         anchor = gc_anchor_create(gc, GC_ANCHOR_FINALIZER, object, table, tn_hash_of(object));
     if (anchor && finalizer) {
@@ -40,7 +40,8 @@ static bool run_one(gc_mutator *mutator)
     tn_gc *gc = mutator->gc;
     gc_lock(gc);
     const tn_list *queues = gc->anchors.lists[GC_ANCHOR_QUEUED];
-    tn_link *link = queues[true].first ? queues[true].first : queues[false].first;
+    tn_link *link =
+        queues[GC_ANCHOR_OLD].last ? queues[GC_ANCHOR_OLD].last : queues[GC_ANCHOR_YOUNG].last;
     gc_anchor due = link ? *TN_CONTAINER_OF(link, gc_anchor, link) : (gc_anchor){0};
     if (link)
         gc_anchor_destroy(gc, TN_CONTAINER_OF(link, gc_anchor, link), &gc->anchors.finalizers);
@@ -67,7 +68,7 @@ void gc_run_all_finalizers(gc_mutator *mutator)
     tn_gc *gc = mutator->gc;
     gc_lock(gc);
     gc->is_ending = true;
-    for (size_t age = 0; age < 2; age++)
+    for (gc_anchor_age age = GC_ANCHOR_YOUNG; age <= GC_ANCHOR_OLD; age++)
         GC_EACH_ANCHOR (anchor, &gc->anchors.lists[GC_ANCHOR_FINALIZER][age])
             gc_anchor_move(gc, anchor, GC_ANCHOR_QUEUED, age);
     gc_unlock(gc);

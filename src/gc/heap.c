@@ -5,11 +5,15 @@
 #include "base/options.h"
 #include "base/sized.h"
 #include "gc/client.h"
+#include "gc/context.h"
 #include "os/ceiling.h"
 #include "os/clock.h"
 #include "pool/pools.h"
 
 #include <errno.h>
+
+#define GOAL_MAX_US 10000000
+#define STRESS_WITH_SLICES 64
 
 _Static_assert(sizeof(tn_gc) <= 4 * TN_KIB, "a larger one would take a whole unit");
 
@@ -23,6 +27,8 @@ static const char *fault_in(const tn_gc_options *options)
 {
     if (is_outside(options->limit_bytes, TN_MIB, SIZE_MAX))
         return ".limit_bytes is below 1 MiB";
+    if (options->pause_goal_us != TN_ZERO && is_outside(options->pause_goal_us, 50, GOAL_MAX_US))
+        return ".pause_goal_us is not from 50 to ten million, or TN_ZERO";
     if (options->tag_mask & GC_ADDRESS_MASK)
         return ".tag_mask covers address bits; only bits 0 to 2 and 48 to 63 are free";
     if (options->reference_tag & ~options->tag_mask)
@@ -50,6 +56,14 @@ static void configure(tn_gc *gc, const tn_gc_options *options)
     gc->tags = (gc_tags){.mask = options->tag_mask, .reference = options->reference_tag};
     if (options->stress != TN_ZERO)
         gc->stress = or_default(options->stress, tn_option_get(TN_OPTION_GC_STRESS));
+    if (options->pause_goal_us != TN_ZERO && !options->never_move)
+        gc->goal_ns =
+            1000 * or_default(options->pause_goal_us,
+                              tn_min(tn_option_get(TN_OPTION_GC_PAUSE_GOAL), GOAL_MAX_US));
+    gc->stresses_slices = gc->goal_ns && options->stress != TN_ZERO &&
+                          (options->stress_slices || tn_option_get(TN_OPTION_GC_STRESS_SLICES));
+    if (gc->stresses_slices)
+        gc->stress = or_default(gc->stress, STRESS_WITH_SLICES);
     gc->verifies = options->verify || tn_option_get(TN_OPTION_GC_VERIFY);
     gc->poisons = gc->stress || gc->verifies;
     gc->is_exact = options->exact_only;
@@ -60,7 +74,11 @@ static void configure(tn_gc *gc, const tn_gc_options *options)
     gc->listener = options->listener;
     gc->listener_context = options->listener_context;
     gc->fixed.is_fixed = true;
-    gc->policy = gc_policy_start(or_default(options->young_bytes, GC_YOUNG_MIN_BYTES));
+    gc->policy = gc_policy_start(options->young_bytes, gc->goal_ns, options->limit_bytes > 0);
+    gc->burden_due_bytes = gc->goal_ns ? gc->policy.budget_bytes[0] : SIZE_MAX;
+    gc->noted_label = GC_LABEL_NEVER;
+    gc->pacer.job.step = gc_helper_step;
+    gc_supply_aim(gc, 0, 0, SIZE_MAX);
     gc->external_due_bytes = gc_policy_external_due(&gc->policy, 0, gc->never_moves);
     gc->resumed_ns = tn_os_now_ns();
     gc->salt_count = tn_scramble((uintptr_t)gc);
@@ -115,6 +133,23 @@ static void check_alone(const tn_gc *gc)
             tn_fatal("tn_gc_destroy: another thread is still attached");
 }
 
+static void give_span(void *gc, gc_block *block)
+{
+    gc_span_give(gc, block);
+}
+
+/* The calling thread is the only one attached, if it is. */
+static void come_to_rest(tn_gc *gc)
+{
+    TN_POKE(gc->pacer.has_helper, false);
+    tn_workers_withdraw(&gc->pacer.job);
+    gc_lock_all(gc);
+    gc_close_contexts(gc);
+    gc_cycle_end_now(gc);
+    TN_POKE(gc->pacer.need, GC_NEEDS_NOTHING);
+    gc_unlock_all(gc);
+}
+
 static void free_contents(tn_gc *gc)
 {
     gc_releases_destroy(gc);
@@ -122,11 +157,8 @@ static void free_contents(tn_gc *gc)
         gc_fiber_destroy(fiber);
     GC_EACH_FIBER (fiber, &gc->fibers.clean)
         gc_fiber_destroy(fiber);
-    tn_list *lists[] = {&gc->young.blocks,  &gc->old.swept,   &gc->old.unswept, &gc->fixed.swept,
-                        &gc->fixed.unswept, &gc->large.young, &gc->large.old,   &gc->free_blocks};
-    for (size_t i = 0; i < TN_COUNT_OF(lists); i++)
-        GC_EACH_BLOCK (block, lists[i])
-            gc_span_give(gc, block);
+    gc_visit_blocks(gc, give_span, gc);
+    gc_supply_release(gc, 0);
     gc_remembered_destroy(gc, &gc->remembered);
     gc_worklist_destroy(&gc->worklist, &gc->account);
     gc_anchors_destroy(gc);
@@ -139,12 +171,14 @@ void tn_gc_destroy(tn_gc *gc)
     if (!gc)
         return;
     check_alone(gc);
+    come_to_rest(gc);
     if (gc->anchors.finalizers.count || gc_mutator_find(gc)) {
         gc_mutator *mutator = gc_attach(gc, &gc->last_mutator);
         if (!mutator)
             tn_fatal("tn_gc_destroy: cannot attach this thread to run the finalizers");
         gc_run_all_finalizers(mutator);
         gc_detach(mutator, true);
+        come_to_rest(gc);
     }
     gc_withdraw(gc);
     free_contents(gc);
@@ -160,6 +194,23 @@ void gc_lock_slowly(tn_gc *gc)
     if (TN_PEEK(gc->collector) == &gc_this_thread)
         tn_fatal("a release hook or a trace function called the collector");
     tn_lock_wait(&gc->lock);
+}
+
+void gc_demand_work_lock(tn_gc *gc)
+{
+    atomic_fetch_add(&gc->work_wanted, 1);
+    tn_os_spin_while(&gc->work_lock.state, TN_LOCK_HELD);
+    tn_lock_acquire(&gc->work_lock);
+}
+
+void gc_lock_work(tn_gc *gc)
+{
+    if (tn_lock_try(&gc->work_lock))
+        return;
+    if (TN_PEEK(gc->collector) == &gc_this_thread)
+        gc_lock_slowly(gc);
+    gc_demand_work_lock(gc);
+    atomic_fetch_sub(&gc->work_wanted, 1);
 }
 
 tn_gc *gc_lock_for(tn_mutator *fast, const void *object)
@@ -183,6 +234,8 @@ void tn_impl_gc_stats_read(tn_gc *gc, tn_gc_stats *stats, size_t stats_size)
     gc_unlock(gc);
     known.held_bytes = TN_PEEK(gc->budget.total.bytes);
     known.peak_held_bytes = tn_max(known.held_bytes, TN_PEEK(gc->budget.total.peak_bytes));
+    known.slowdowns = TN_PEEK(gc->throttled_count);
+    known.helper_bytes = TN_PEEK(gc->helper_work);
     known.limit_bytes = gc->budget.limit_bytes;
     known.external_bytes = gc_external_bytes(gc);
     tn_copy_sized(stats, stats_size, &known, sizeof known);

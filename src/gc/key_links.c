@@ -20,7 +20,7 @@ void gc_key_link(gc_tags tags, gc_object *key, gc_slot slot)
         return;
     *slot.at = *gc_words_of(key);
     *gc_words_of(key) = (uintptr_t)slot.at | (header & GC_LINKED ? tag : tag ^ last_flag(tags));
-    gc_set_header(key, header | GC_LINKED | GC_AWAITED);
+    gc_set_header(key, header | GC_LINKED);
 }
 
 static const gc_record *record_at(tn_gc *gc, const tn_impl_word *at)
@@ -32,7 +32,7 @@ static const gc_record *record_at(tn_gc *gc, const tn_impl_word *at)
 
 void gc_key_unlink(tn_gc *gc, gc_object *key, gc_ephemeron_visitor *visit, void *context)
 {
-    gc_set_header(key, gc_header(key) & ~(uint64_t)(GC_LINKED | GC_AWAITED));
+    gc_set_header(key, gc_header(key) & ~(uint64_t)GC_LINKED);
     for (bool is_last = false; !is_last;) {
         uint64_t link = *gc_words_of(key), tag = link & ~GC_ADDRESS_MASK;
         tn_impl_word *at = (tn_impl_word *)(link & GC_ADDRESS_MASK);

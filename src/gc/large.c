@@ -1,8 +1,12 @@
 #include "gc/large.h"
 
 #include "gc/heap.h"
+#include "gc/waiters.h"
 
 #include <string.h>
+
+/* The pool takes back this much quickly, and has it ready for the next. */
+#define QUICK_RETURN_BYTES (2 * TN_MIB)
 
 static size_t used_size(uint64_t header)
 {
@@ -15,28 +19,40 @@ size_t gc_large_span_size(uint64_t header)
     return tn_round_up(used_size(header), TN_UNIT_BYTES);
 }
 
+bool gc_large_is_born_old(const tn_gc *gc, uint64_t header)
+{
+    return gc->never_moves || (gc->goal_ns && header & GC_TRACED &&
+                               gc_footprint(header) > gc_policy_safe_bytes(gc->goal_ns));
+}
+
 gc_object *gc_large_alloc(tn_gc *gc, uint64_t header)
 {
     size_t size = gc_large_span_size(header);
     bool zeroed;
-    gc_block *block = gc_span_take(gc, size, &zeroed);
+    gc_block *block = gc_span_take(gc, size, gc->goal_ns > 0, &zeroed);
     if (!block && gc_blocks_make_way(gc))
-        block = gc_span_take(gc, size, &zeroed);
+        block = gc_span_take(gc, size, gc->goal_ns > 0, &zeroed);
     if (!block)
         return NULL;
     if (!zeroed)
         memset(block, 0, used_size(header));
     block->is_large = true;
     gc_block_renew_salt(gc, block);
-    if (gc->never_moves) {
-        header |= GC_OLD | GC_WATCHED;
+    block->epoch = gc->epoch;
+    bool is_old = gc_large_is_born_old(gc, header);
+    header |= GC_LARGE | (is_old ? GC_OLD | GC_WATCHED : 0);
+    gc_set_header(gc_large_object(block), header);
+    if (is_old) {
         gc_note_fixed(gc, (ptrdiff_t)gc_footprint(header));
+        if (gc_allocates_marked(gc))
+            gc_mark_object(gc_large_object(block), header);
     } else {
         gc->large.allocated_bytes += gc_footprint(header);
+        gc_add_burden(gc, header & GC_TRACED ? gc_footprint(header) / 4 : 0);
     }
-    gc_block_set_label(block, gc->never_moves ? GC_LABEL_OLD : GC_LABEL_YOUNG);
-    tn_list_push(gc->never_moves ? &gc->large.old : &gc->large.young, &block->link);
-    gc_set_header(gc_large_object(block), header | GC_LARGE);
+    gc_block_set_label(block, is_old ? GC_LABEL_OLD : GC_LABEL_YOUNG);
+    tn_list_push(is_old ? &gc->large.old : &gc->large.young, &block->link);
+    gc_publish(); /* before any slot leads a marker here */
     return gc_large_object(block);
 }
 
@@ -46,7 +62,12 @@ static void free_object(tn_gc *gc, tn_list *list, gc_block *block)
     if (gc->poisons)
         memset(gc_base_of(object), GC_POISON, tn_min(gc_footprint(gc_header(object)), TN_MIB));
     tn_list_remove(list, &block->link);
-    gc_span_give(gc, block);
+    gc_waiters_free(gc, block);
+    if (gc->goal_ns && (gc_label_of(block) == GC_LABEL_OLD ||
+                        tn_span_size(tn_entry_at(block)) > QUICK_RETURN_BYTES))
+        gc_supply_discard(gc, block);
+    else
+        gc_span_give(gc, block);
 }
 
 void gc_large_sweep_young(tn_gc *gc)
@@ -60,6 +81,7 @@ void gc_large_sweep_young(tn_gc *gc)
         }
         gc_set_header(object, header & ~(uint64_t)GC_KEPT);
         if (header & GC_OLD) {
+            block->epoch = gc->epoch;
             gc_block_set_label(block, GC_LABEL_OLD);
             tn_list_remove(&gc->large.young, &block->link);
             tn_list_push(&gc->large.old, &block->link);
@@ -68,12 +90,23 @@ void gc_large_sweep_young(tn_gc *gc)
     gc->large.allocated_bytes = 0;
 }
 
-void gc_large_sweep_old(tn_gc *gc)
+bool gc_large_sweep_one(tn_gc *gc)
 {
-    GC_EACH_BLOCK (block, &gc->large.old) {
-        if (gc_is_marked(gc_large_object(block)))
-            block->marks[0] = 0;
-        else
-            free_object(gc, &gc->large.old, block);
+    gc_block *block = (gc_block *)gc->large.unswept.first;
+    if (block && gc_is_marked(gc_large_object(block))) {
+        block->marks[0] = 0;
+        block->epoch = gc->epoch;
+        gc_waiters_free(gc, block);
+        tn_list_push(&gc->large.old, tn_list_pop(&gc->large.unswept));
+    } else if (block) {
+        free_object(gc, &gc->large.unswept, block);
     }
+    return block != NULL;
+}
+
+void gc_large_free_unmarked(tn_gc *gc)
+{
+    GC_EACH_BLOCK (block, &gc->large.old)
+        if (!gc_is_marked(gc_large_object(block)))
+            free_object(gc, &gc->large.old, block);
 }

@@ -1,5 +1,6 @@
 /* The large object space. Each object has a span to itself and never moves. It starts young like
- * any other, and grows old by a change of label.
+ * any other, and grows old by a change of label; but one that would take too long to scan in a
+ * pause is born old.
  *
  * One that has slots is followed in its span by its cards, a byte for each GC_CARD_WORDS of
  * payload, and then by a byte for each GC_DECK_CARDS of those, so that no scan reads all the cards.
@@ -18,7 +19,7 @@ _Static_assert(GC_LARGE_PAYLOAD_OFFSET - GC_WORD >= offsetof(gc_block, marks[1])
                "a large object's marks are in the one word that its span has");
 
 typedef struct gc_large_space {
-    tn_list young, old;
+    tn_list young, old, unswept;
     size_t allocated_bytes; /* since the last collection */
 } gc_large_space;
 
@@ -53,13 +54,18 @@ static inline size_t gc_card_of(const gc_object *object, const void *slot)
 /* The size of the span for an object with this header. */
 size_t gc_large_span_size(uint64_t header);
 
-/* Returns a zeroed object, young unless the heap never moves; or NULL at the limit. */
+bool gc_large_is_born_old(const tn_gc *gc, uint64_t header);
+
+/* Returns a zeroed object, or NULL at the limit. */
 gc_object *gc_large_alloc(tn_gc *gc, uint64_t header);
 
 /* Ends a young collection: frees the young objects that it did not keep. */
 void gc_large_sweep_young(tn_gc *gc);
 
-/* Ends a marking: frees the objects that it did not mark, and clears the marks of the rest. */
-void gc_large_sweep_old(tn_gc *gc);
+/* Returns false if none is unswept. */
+bool gc_large_sweep_one(tn_gc *gc);
+
+/* Follows a marking: frees the objects that it did not mark, and leaves the others' marks. */
+void gc_large_free_unmarked(tn_gc *gc);
 
 #endif

@@ -44,6 +44,13 @@ static inline gc_range gc_whole(gc_object *object)
     return (gc_range){object, 0, SIZE_MAX};
 }
 
+/* What visiting it counts for in a slice. */
+static inline size_t gc_range_work(gc_range range)
+{
+    return 256 +
+           (tn_min(range.to, gc_word_count(gc_header(range.object))) - range.from) * 4 * GC_WORD;
+}
+
 /* Sets of slots. */
 enum {
     GC_STRONG = 1,

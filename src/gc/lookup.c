@@ -24,8 +24,7 @@ static gc_object *start_before(const gc_block *block, size_t word)
     uint64_t bits = block->starts[index] & UINT64_MAX >> (63 - word % 64);
     while (!bits && index)
         bits = block->starts[--index];
-    gc_object *object = bits ? gc_block_object(block, index * 64 + tn_log2(bits)) : NULL;
-    return object && (!block->is_unswept || gc_is_marked(object)) ? object : NULL;
+    return bits ? gc_block_object(block, index * 64 + tn_log2(bits)) : NULL;
 }
 
 /* Steps over the unused part of each context, and stops at a header that a collection has moved. */
@@ -47,28 +46,43 @@ static gc_object *peek_to(const tn_gc *gc, const gc_block *block, size_t at, siz
     return NULL;
 }
 
-TN_INLINE gc_object *find(tn_gc *gc, const char *at, bool is_peek)
+typedef enum manner { WALKING, PEEKING, BY_STARTS } manner;
+
+TN_INLINE gc_object *find(tn_gc *gc, const char *at, manner how)
 {
     if (gc_heap_at(at) != gc)
         return NULL;
     gc_block *block = (gc_block *)(void *)tn_span_start(tn_entry_at(gc_block_of(at)));
+    gc_label label = gc_label_of(block);
     size_t word = gc_word_in_block(at);
     gc_object *object = NULL;
+    if (label < GC_LABEL_YOUNG)
+        return NULL;
     if (block->is_large)
         object = gc_large_object(block);
-    else if (word >= GC_BLOCK_FIRST_WORD && gc_label_of(block) == GC_LABEL_YOUNG)
-        object = is_peek ? peek_to(gc, block, block->bricks[word * GC_WORD / GC_BRICK_BYTES], word)
-                         : walk_to(block, word);
-    else if (gc_label_of(block) == GC_LABEL_OLD)
+    else if (label > GC_LABEL_YOUNG || how == BY_STARTS)
         object = start_before(block, word);
-    bool holds =
-        object && (uintptr_t)at - (uintptr_t)gc_base_of(object) < gc_footprint(gc_header(object));
-    return holds ? object : NULL;
+    else if (word >= GC_BLOCK_FIRST_WORD)
+        object = how == PEEKING
+                     ? peek_to(gc, block, block->bricks[word * GC_WORD / GC_BRICK_BYTES], word)
+                     : walk_to(block, word);
+    if (!object || (gc_is_unswept(gc, block) && !gc_is_marked(object)))
+        return NULL;
+    uint64_t header = gc_header(object);
+    if (how == BY_STARTS &&
+        (header & GC_FORWARDED || (label == GC_LABEL_YOUNG && !(header & GC_OLD))))
+        return NULL;
+    return (uintptr_t)at - (uintptr_t)gc_base_of(object) < gc_footprint(header) ? object : NULL;
 }
 
 gc_object *gc_find_object(tn_gc *gc, uintptr_t address)
 {
-    return find(gc, (const char *)address, false);
+    return find(gc, (const char *)address, WALKING);
+}
+
+gc_object *gc_find_old_object(tn_gc *gc, const void *address)
+{
+    return find(gc, address, BY_STARTS);
 }
 
 gc_object *gc_peek_object(tn_gc *gc, const void *address)
@@ -77,5 +91,5 @@ gc_object *gc_peek_object(tn_gc *gc, const void *address)
         if ((const char *)address >= mutator->start && (const char *)address < mutator->end)
             return peek_to(gc, gc_block_of(address), gc_word_in_block(mutator->start),
                            gc_word_in_block(address));
-    return find(gc, address, true);
+    return find(gc, address, PEEKING);
 }

@@ -1,17 +1,12 @@
-/* Marking the old space: the roots, then what they lead to (marker.h), then the weak rest (weak.h).
+/* The marking phase: the roots, and then what they lead to (marker.h). Stacks and registered roots
+ * are read again by each young collection. Old anchors and clean fibers are read once, in slices.
  */
 #include "gc/collect.h"
-#include "gc/marker.h"
+#include "gc/waiters.h"
 
-typedef struct marking {
-    gc_weak weak;
-    gc_marker marker;
-} marking;
+#include <string.h>
 
-static gc_marker *marker_of(gc_weak *weak)
-{
-    return &TN_CONTAINER_OF(weak, marking, weak)->marker;
-}
+enum { SHADING_ANCHORS, SCANNING_FIBERS, TRACING };
 
 static void shade_object(void *marker, gc_object *object)
 {
@@ -24,56 +19,57 @@ static void shade_slot(void *context, gc_slot slot)
     gc_marker_shade(marker, gc_slot_target(marker->tags, slot));
 }
 
-static gc_object *survivor(gc_weak *weak, gc_object *object)
+static void shade_anchor(tn_gc *gc, gc_anchor *anchor)
 {
-    (void)weak;
-    return gc_is_marked(object) ? object : NULL;
+    gc_marker_shade(&gc->cycle.marker, gc_anchor_object(anchor));
 }
 
-static void reach(gc_weak *weak, gc_object *holder, gc_slot slot)
+static void resolve_fiber(tn_gc *gc, tn_fiber *fiber)
 {
-    (void)holder;
-    shade_slot(marker_of(weak), slot);
+    gc_resolve_fiber(&gc->cycle.marker, fiber);
 }
 
-/* Only a marker that is alone wakes what waits. */
-static void drain(gc_weak *weak)
+void gc_mark_start(tn_gc *gc)
 {
-    gc_marker_drain(marker_of(weak), !weak->is_registering);
-}
-
-static void scan_fiber(gc_weak *weak, tn_fiber *fiber)
-{
-    fiber->is_scanned = true;
-    gc_fiber_visit(fiber, false, shade_object, marker_of(weak));
-}
-
-static void scan_ownerless(gc_weak *weak, const tn_list *fibers)
-{
-    GC_EACH_FIBER (fiber, fibers)
-        if (!fiber->owner)
-            scan_fiber(weak, fiber);
-}
-
-size_t gc_mark(tn_gc *gc)
-{
-    static const gc_weak_calls calls = {survivor, reach, drain, scan_fiber};
-    marking all = {.weak = {.gc = gc, .calls = &calls, .queues_finalizers = true},
-                   .marker = {.work = gc->worklist,
-                              .gc = gc,
-                              .tags = gc->tags,
-                              .types = gc_types_by_id(&gc->types),
-                              .weak = &all.weak}};
-    gc_marker *marker = &all.marker;
+    gc_marker *marker = &gc->cycle.marker;
     gc_threads_visit(gc, false, shade_object, marker);
-    scan_ownerless(&all.weak, &gc->fibers.dirty);
-    scan_ownerless(&all.weak, &gc->fibers.clean);
     gc_roots_visit(&gc->roots, shade_slot, marker);
-    gc_anchors_visit(gc, GC_ANCHOR_STRONG, true, shade_slot, marker);
-    gc_anchors_visit(gc, GC_ANCHOR_PIN, true, shade_slot, marker);
-    gc_anchors_visit(gc, GC_ANCHOR_QUEUED, true, shade_slot, marker);
-    gc_weak_finish(&all.weak);
-    gc->worklist = marker->work;
-    gc_worklist_reset(&gc->worklist, &gc->account);
-    return marker->live_bytes;
+    GC_EACH_FIBER (fiber, &gc->fibers.dirty)
+        resolve_fiber(gc, fiber);
+}
+
+bool gc_mark_has_roots_left(const tn_gc *gc)
+{
+    return gc->cycle.step < TRACING;
+}
+
+bool gc_mark(tn_gc *gc, gc_slice *slice)
+{
+    gc_cycle *cycle = &gc->cycle;
+    const unsigned kinds = 1 << GC_ANCHOR_STRONG | 1 << GC_ANCHOR_PIN | 1 << GC_ANCHOR_QUEUED;
+    if (gc_slice_is_stopped(slice)) {
+        cycle->step +=
+            cycle->step == SHADING_ANCHORS && gc_anchors_pass(gc, kinds, shade_anchor, slice);
+        cycle->step += cycle->step == SCANNING_FIBERS && gc_fibers_pass(gc, resolve_fiber, slice);
+    }
+    return gc_marker_trace(&cycle->marker, slice) && !gc_mark_has_roots_left(gc);
+}
+
+static void wipe(void *gc, gc_block *block)
+{
+    memset(block->marks, 0, block->is_large ? sizeof *block->marks : sizeof block->marks);
+    block->has_grey = false;
+    gc_waiters_free(gc, block);
+}
+
+void gc_mark_abandon(tn_gc *gc)
+{
+    gc_visit_blocks(gc, wipe, gc);
+    const tn_list *lists[] = {&gc->fibers.dirty, &gc->fibers.clean};
+    for (size_t i = 0; i < TN_COUNT_OF(lists); i++)
+        GC_EACH_FIBER (fiber, lists[i])
+            fiber->waiting_at = NULL;
+    gc->anchors.pass = (gc_pass){0};
+    gc->fibers.pass = (gc_pass){0};
+    gc_marker_destroy(&gc->cycle.marker);
 }

@@ -1,15 +1,19 @@
 #include "gc/marker.h"
 
-#include "gc/collect.h"
+#include "gc/heap.h"
+#include "gc/team.h"
+#include "gc/waiters.h"
 #include "os/workers.h"
 
 #include <string.h>
 
 #define SLICE_WORDS 512
-#define QUEUE_LENGTH 8
+#define QUEUE_LENGTH 16
+#define USUAL_WORDS_MAX 64
 
-/* A marker calls on the workers once it has found this much, and has work to spare. */
-#define SHARING_MIN_BYTES TN_MIB
+/* Beyond this the work list spills, since growing it would be a long copy. */
+#define WORK_CAPACITY_MAX 16384
+#define SPILL_COUNT (GC_PILE_RECORD_MAX_BYTES / sizeof(uintptr_t))
 
 /* A work list entry with this bit is the address of the word at which a large object's scan goes
  * on. */
@@ -24,56 +28,118 @@ static TN_NOINLINE void lose(gc_marker *m, gc_object *object)
     m->has_grey = true;
 }
 
-TN_INLINE void shade(gc_marker *m, gc_object *object, bool in_team)
+static TN_NOINLINE bool make_room(gc_marker *m)
 {
-    if (!object || gc_is_marked(object))
-        return;
-    if (!in_team)
-        tn_bitmap_set(gc_block_of(object)->marks, gc_word_in_block(gc_base_of(object)));
-    if (TN_UNLIKELY(!gc_worklist_push(&m->work, &m->gc->account, (uintptr_t)object)))
+    gc_worklist *work = &m->work;
+    if (work->capacity < WORK_CAPACITY_MAX)
+        return gc_worklist_grow(work, &m->gc->account);
+    work->is_stuck = work->is_stuck || !gc_pile_push(&m->spilled, &m->gc->account,
+                                                     &work->entries[work->count - SPILL_COUNT],
+                                                     GC_PILE_RECORD_MAX_BYTES);
+    work->count -= work->is_stuck ? 0 : SPILL_COUNT;
+    return !work->is_stuck;
+}
+
+static TN_NOINLINE bool unspill(gc_marker *m)
+{
+    m->work.count = SPILL_COUNT;
+    return gc_pile_pop(&m->spilled, &m->gc->account, m->work.entries, GC_PILE_RECORD_MAX_BYTES);
+}
+
+TN_INLINE bool push(gc_marker *m, uintptr_t entry)
+{
+    if (TN_UNLIKELY(m->work.count == m->work.capacity) && !make_room(m))
+        return false;
+    m->work.entries[m->work.count++] = entry;
+    return true;
+}
+
+/* `object` is old. */
+TN_INLINE void reach(gc_marker *m, gc_object *object)
+{
+    if (!gc_is_marked(object) && TN_UNLIKELY(!push(m, (uintptr_t)object)))
         lose(m, object);
 }
 
+/* It is grey from now on, so that the barrier has no more to say of it. */
 void gc_marker_shade(gc_marker *m, gc_object *object)
 {
-    shade(m, object, false);
+    if (!gc_is_unmarked(object))
+        return;
+    reach(m, object);
+    gc_mark_words(gc_base_of(object), 1);
 }
 
-TN_INLINE void shade_alone(void *context, gc_slot slot)
+TN_INLINE void reach_slot(void *context, gc_slot slot)
 {
     gc_marker *m = context;
-    shade(m, gc_slot_target(m->tags, slot), false);
+    gc_object *target = gc_slot_settled_target(m->tags, slot);
+    gc_label label = gc_settled_label_of(target);
+    if (TN_UNLIKELY(label == GC_LABEL_SPARSE))
+        gc_sparse_record(m->gc, m->holder, slot, target);
+    if (label >= GC_LABEL_OLD)
+        reach(m, target);
 }
 
-TN_INLINE void shade_in_team(void *context, gc_slot slot)
+TN_INLINE const gc_type *type_of(const gc_marker *m, uint64_t header)
 {
-    gc_marker *m = context;
-    shade(m, gc_slot_target(m->tags, slot), true);
+    return &__atomic_load_n(&m->gc->types.table, __ATOMIC_ACQUIRE)->by_id[gc_type_id(header)];
 }
 
-static TN_NOINLINE void scan_range(gc_marker *m, gc_range range)
+static void scan_range(gc_marker *m, gc_range range)
 {
-    const gc_type *type = &m->types[gc_type_id(gc_header(range.object))];
-    if (type->layout) {
-        gc_layout_visit(type->layout, range, m->weak->is_resurrecting ? GC_ALL_SLOTS : GC_STRONG,
-                        m->team ? shade_in_team : shade_alone, m);
-        if (type->layout->has_weak && !range.from)
-            gc_weak_note(m->weak, gc_whole(range.object));
-    } else if (m->team) {
-        gc_visit_plain_range(type, range.object, range.from, range.to, shade_in_team, m);
-    } else {
-        gc_visit_plain_range(type, range.object, range.from, range.to, shade_alone, m);
+    const gc_type *type = type_of(m, gc_header(range.object));
+    m->holder = range.object;
+    if (!type->layout) {
+        gc_visit_plain_range(type, range.object, range.from, range.to, reach_slot, m);
+        return;
     }
+    gc_layout_visit(type->layout, range, m->is_resurrecting ? GC_ALL_SLOTS : GC_STRONG, reach_slot,
+                    m);
+    if (!type->layout->has_weak || m->is_resurrecting)
+        return;
+    if (!m->is_linking)
+        gc_marker_note_weak(m, range);
+    else if (!range.from)
+        gc_resolve_range(m, gc_whole(range.object));
 }
 
 /* With no room to note where to go on, it scans all the rest. */
 static void scan_slice(gc_marker *m, gc_object *object, size_t from)
 {
+    uint64_t header = gc_header(object);
     size_t to = from + SLICE_WORDS;
-    if (to >= tn_impl_size(gc_header(object)) / GC_WORD ||
-        !gc_worklist_push(&m->work, &m->gc->account, (uintptr_t)&gc_words_of(object)[to] | RESUME))
+    if (gc_is_unwatched(header))
+        return;
+    if (to >= tn_impl_size(header) / GC_WORD || gc_has_callback(m->gc, object) ||
+        !push(m, (uintptr_t)&gc_words_of(object)[to] | RESUME))
         to = SIZE_MAX;
+    m->work_bytes += SLICE_WORDS * GC_WORD;
+    m->unscanned_bytes -= SLICE_WORDS * GC_WORD;
     scan_range(m, (gc_range){object, from, to});
+}
+
+void gc_marker_scan_deferred(gc_marker *m, gc_object *object)
+{
+    if (gc_header(object) & GC_LARGE)
+        scan_slice(m, object, 0);
+    else if (!gc_is_unwatched(gc_header(object)))
+        scan_range(m, gc_whole(object));
+}
+
+/* With no room to defer it, it is grey again. */
+static void scan_or_defer(gc_marker *m, gc_object *object, uint64_t header)
+{
+    const gc_layout *layout = type_of(m, header)->layout;
+    if (m->is_stopped || !layout || !layout->trace) {
+        gc_marker_scan_deferred(m, object);
+    } else if (!gc_pile_push(&m->deferred, &m->gc->account, (const void *)&object,
+                             sizeof(void *))) {
+        uint64_t *marks = &gc_block_of(object)->marks[gc_word_in_block(object) / 64];
+        TN_POKE(*marks, *marks & ~((uint64_t)1 << gc_word_in_block(object) % 64));
+        m->unscanned_bytes -= gc_footprint(header);
+        lose(m, object);
+    }
 }
 
 static TN_NOINLINE void resume(gc_marker *m, uintptr_t entry)
@@ -83,47 +149,44 @@ static TN_NOINLINE void resume(gc_marker *m, uintptr_t entry)
     scan_slice(m, object, (size_t)(at - gc_words_of(object)));
 }
 
-/* Marks the `count` words at `base`. Returns whether this thread set the second. */
-TN_INLINE bool claim(const char *base, size_t count)
+TN_INLINE uint64_t set_bits(uint64_t *word, uint64_t bits, bool in_team)
 {
-    size_t word = gc_word_in_block(base);
-    uint64_t *marks = gc_block_of(base)->marks, *second = &marks[(word + 1) / 64];
-    size_t shift = (word + 1) % 64, end = word + count;
-    uint64_t bits = UINT64_MAX >> (64 - tn_min(count - 1, 64)) << shift | (uint64_t)1 << shift >> 1;
-    if (__atomic_fetch_or(second, bits, __ATOMIC_RELAXED) >> shift & 1)
-        return false;
-    if (TN_UNLIKELY(!shift))
-        __atomic_fetch_or(second - 1, (uint64_t)1 << 63, __ATOMIC_RELAXED);
-    for (size_t at = tn_round_up(word + 2, 64); TN_UNLIKELY(at < end); at += 64)
-        __atomic_fetch_or(&marks[at / 64], UINT64_MAX >> (64 - tn_min(end - at, 64)),
-                          __ATOMIC_RELAXED);
-    return true;
+    if (in_team)
+        return __atomic_fetch_or(word, bits, __ATOMIC_RELAXED);
+    uint64_t before = TN_PEEK(*word);
+    TN_POKE(*word, before | bits);
+    return before;
 }
 
-TN_INLINE void scan(gc_marker *m, gc_object *object, bool in_team)
+/* Marks the `count` words at `base`. Returns whether this thread set the second. */
+TN_INLINE bool claim(const char *base, size_t count, bool in_team)
+{
+    size_t word = gc_word_in_block(base), shift = word % 64, end = word + count;
+    uint64_t *marks = gc_block_of(base)->marks;
+    if (TN_LIKELY(shift + count <= 64))
+        return !(
+            set_bits(&marks[word / 64], UINT64_MAX >> (64 - count) << shift, in_team) >> shift & 2);
+    uint64_t second = set_bits(&marks[word / 64], UINT64_MAX << shift, in_team) >> shift & 2;
+    for (size_t at = word - shift + 64; at < end && !second; at += 64) {
+        uint64_t before =
+            set_bits(&marks[at / 64], UINT64_MAX >> (64 - tn_min(end - at, 64)), in_team);
+        second = at == word + 1 && before & 1;
+    }
+    return !second;
+}
+
+static TN_NOINLINE void scan(gc_marker *m, gc_object *object)
 {
     uint64_t header = gc_header(object);
-    size_t word_count = header & GC_LARGE ? 2 : gc_word_count(header);
-    if (!in_team)
-        gc_mark_words(gc_base_of(object), word_count);
-    else if (!claim(gc_base_of(object), word_count))
+    if (!claim(gc_base_of(object), header & GC_LARGE ? 2 : gc_word_count(header), m->team != NULL))
         return;
-    m->live_bytes += gc_footprint(header);
-    if (!in_team && TN_UNLIKELY(header & GC_AWAITED)) {
-        gc_set_header(object, header & ~(uint64_t)GC_AWAITED);
-        gc_weak_wake(m->weak, object);
-    }
-    if (!(header & GC_TRACED))
-        return;
-    const gc_type *type = &m->types[gc_type_id(header)];
-    if (TN_UNLIKELY(header & GC_LARGE))
-        scan_slice(m, object, 0);
-    else if (TN_UNLIKELY(type->layout))
-        scan_range(m, gc_whole(object));
-    else if (in_team)
-        gc_visit_plain(type, object, header, shade_in_team, m);
-    else
-        gc_visit_plain(type, object, header, shade_alone, m);
+    size_t work = header & GC_LARGE ? GC_ITEM_WORK : gc_footprint(header);
+    m->work_bytes += work;
+    m->unscanned_bytes += gc_footprint(header) - work;
+    if (m->waiters.top || m->is_linking)
+        gc_waiters_wake(m, object);
+    if (header & GC_TRACED)
+        scan_or_defer(m, object, header);
 }
 
 /* Gives away every other one of the oldest entries, which lead to the most. */
@@ -144,54 +207,146 @@ static TN_NOINLINE void share(gc_marker *m)
     gc_team_post(m->team, count);
 }
 
-/* Alone, it stops taking from the list once it has found `enough_bytes`. */
-TN_INLINE void drain(gc_marker *m, bool in_team, size_t enough_bytes)
+/* What the loop below keeps in registers. */
+typedef struct hand {
+    uintptr_t *top;
+    gc_tags tags;
+} hand;
+
+/* With no branch, since which slots are NULL is as good as random. */
+TN_INLINE void push_slot(void *context, gc_slot slot)
 {
-    gc_object *queue[QUEUE_LENGTH];
-    for (size_t head = 0, tail = 0;;) {
-        while (tail - head < QUEUE_LENGTH && m->work.count &&
-               (in_team || m->live_bytes < enough_bytes)) {
-            uintptr_t entry = m->work.entries[--m->work.count];
-            if (TN_UNLIKELY(entry & RESUME)) {
-                resume(m, entry);
+    hand *h = context;
+    gc_object *target = gc_slot_settled_target(h->tags, slot);
+    *h->top = (uintptr_t)target;
+    h->top += gc_settled_label_of(target) == GC_LABEL_OLD;
+}
+
+typedef struct queue {
+    size_t head, tail;
+    gc_object *objects[QUEUE_LENGTH];
+} queue;
+
+/* Scans plain, small objects, at most about `quota` bytes of them. Stops early at the end of the
+ * work list or of its room, or with an entry that it cannot handle, which it returns. */
+TN_INLINE uintptr_t scan_usual(gc_marker *m, queue *q, size_t quota, bool in_team)
+{
+    uintptr_t *bottom = m->work.entries, unusual = 0;
+    const uintptr_t *limit = bottom + m->work.capacity - USUAL_WORDS_MAX;
+    hand h = {bottom + m->work.count, m->tags};
+    size_t head = q->head, tail = q->tail, done = 0;
+    while (done < quota && h.top < limit) {
+        if (h.top > bottom && tail - head < QUEUE_LENGTH) {
+            gc_object *next = (gc_object *)*--h.top;
+            if (TN_UNLIKELY((uintptr_t)next & RESUME)) {
+                unusual = (uintptr_t)next;
+                break;
+            }
+            if (gc_is_scanned(next)) {
+                quota = tn_excess(quota, GC_WORD);
                 continue;
             }
-            __builtin_prefetch(gc_base_of((gc_object *)entry));
-            __builtin_prefetch((char *)entry + 2 * GC_WORD);
-            queue[tail++ % QUEUE_LENGTH] = (gc_object *)entry;
+            __builtin_prefetch(gc_base_of(next));
+            __builtin_prefetch((char *)next + 2 * GC_WORD);
+            q->objects[tail++ % QUEUE_LENGTH] = next;
+            if (tail - head < QUEUE_LENGTH)
+                continue;
+        } else if (head == tail) {
+            break;
         }
-        if (head == tail)
-            return;
-        scan(m, queue[head++ % QUEUE_LENGTH], in_team);
-        if (in_team && TN_UNLIKELY(head % GC_SHARING_PERIOD == 0) && gc_team_wants_work(m->team))
+        gc_object *object = q->objects[head++ % QUEUE_LENGTH];
+        uint64_t header = gc_header(object);
+        const gc_type *type = type_of(m, header);
+        if (TN_UNLIKELY(header & (GC_LARGE | GC_REMEMBERED) ||
+                        gc_word_count(header) > USUAL_WORDS_MAX || type->layout)) {
+            unusual = (uintptr_t)object;
+            break;
+        }
+        if (TN_UNLIKELY(!claim(gc_base_of(object), gc_word_count(header), in_team)))
+            continue;
+        done += gc_footprint(header);
+        gc_visit_plain(type, object, header, push_slot, &h);
+    }
+    q->head = head;
+    q->tail = tail;
+    m->work.count = (size_t)(h.top - bottom);
+    m->work_bytes += done;
+    return unusual;
+}
+
+static TN_NOINLINE uintptr_t scan_usual_alone(gc_marker *m, queue *q, size_t quota)
+{
+    return scan_usual(m, q, quota, false);
+}
+
+static TN_NOINLINE uintptr_t scan_usual_in_team(gc_marker *m, queue *q, size_t quota)
+{
+    return scan_usual(m, q, quota, true);
+}
+
+static bool has_entries(gc_marker *m)
+{
+    return m->work.count || (m->spilled.top && unspill(m));
+}
+
+/* The careful way, for when objects may be awaited, slots need recording or the list has no room.
+ */
+static uintptr_t take_next(gc_marker *m, queue *q)
+{
+    while (q->tail - q->head < QUEUE_LENGTH && m->work.count) {
+        uintptr_t entry = m->work.entries[--m->work.count];
+        if (entry & RESUME)
+            return entry;
+        __builtin_prefetch(gc_base_of((gc_object *)entry));
+        q->objects[q->tail++ % QUEUE_LENGTH] = (gc_object *)entry;
+    }
+    return (uintptr_t)q->objects[q->head++ % QUEUE_LENGTH];
+}
+
+static bool has_usual_room(gc_marker *m)
+{
+    return m->work.count + USUAL_WORDS_MAX < m->work.capacity ||
+           (make_room(m) && m->work.count + USUAL_WORDS_MAX < m->work.capacity);
+}
+
+void gc_marker_drain(gc_marker *m, size_t enough_bytes)
+{
+    bool is_usual = !m->waiters.top && !m->is_linking && !m->gc->sparse.batches.first;
+    queue q = {0};
+    while (m->work_bytes < enough_bytes && (has_entries(m) || q.head < q.tail)) {
+        size_t quota = tn_min(enough_bytes - m->work_bytes, GC_STEP_WORK / 4);
+        uintptr_t entry = !is_usual || !has_usual_room(m) ? take_next(m, &q)
+                          : m->team                       ? scan_usual_in_team(m, &q, quota)
+                                                          : scan_usual_alone(m, &q, quota);
+        if (entry & RESUME)
+            resume(m, entry);
+        else if (entry)
+            scan(m, (gc_object *)entry);
+        /* So that a slice ends though all that it meets is marked. */
+        m->work_bytes += GC_WORD;
+        m->unscanned_bytes -= GC_WORD;
+        if (m->team && gc_team_wants_work(m->team))
             share(m);
     }
-}
-
-static TN_NOINLINE void drain_alone(gc_marker *m, size_t enough_bytes)
-{
-    drain(m, false, enough_bytes);
-}
-
-static TN_NOINLINE void drain_in_team(gc_marker *m)
-{
-    drain(m, true, SIZE_MAX);
+    while (q.head < q.tail)
+        if (!push(m, (uintptr_t)q.objects[--q.tail % QUEUE_LENGTH]))
+            lose(m, q.objects[q.tail % QUEUE_LENGTH]);
 }
 
 static void work_in_team(gc_marker *m, bool is_busy)
 {
     uintptr_t parcel[GC_PARCEL_WORDS];
-    drain_in_team(m);
+    gc_marker_drain(m, SIZE_MAX);
     for (size_t count; (count = gc_team_take(m->team, is_busy, parcel)); is_busy = true) {
         for (size_t i = 0; i < count; i++) {
-            if (gc_worklist_push(&m->work, &m->gc->account, parcel[i]))
+            if (push(m, parcel[i]))
                 continue;
             if (parcel[i] & RESUME)
                 resume(m, parcel[i]);
             else
                 lose(m, (gc_object *)parcel[i]);
         }
-        drain_in_team(m);
+        gc_marker_drain(m, SIZE_MAX);
     }
 }
 
@@ -200,35 +355,46 @@ typedef struct marking_team {
     gc_marker model; /* what workers start from; their findings are added to it under the lock */
 } marking_team;
 
+/* Takes over what another marker found. */
+static void absorb(gc_marker *m, gc_marker *other)
+{
+    m->work_bytes += other->work_bytes;
+    m->unscanned_bytes += other->unscanned_bytes;
+    m->has_grey |= other->has_grey;
+    m->has_overflowed |= other->has_overflowed;
+    gc_pile_move(&m->unresolved, &other->unresolved);
+}
+
+static gc_marker like(const gc_marker *m, gc_team *team)
+{
+    return (gc_marker){.gc = m->gc,
+                       .tags = m->tags,
+                       .team = team,
+                       .is_stopped = true,
+                       .is_resurrecting = m->is_resurrecting};
+}
+
 static void help(void *argument)
 {
     marking_team *shared = argument;
-    const gc_marker *model = &shared->model;
-    gc_marker m = {.gc = model->gc,
-                   .tags = model->tags,
-                   .types = model->types,
-                   .weak = model->weak,
-                   .team = &shared->team};
+    gc_marker m = like(&shared->model, &shared->team);
     work_in_team(&m, false);
-    gc_worklist_destroy(&m.work, &m.gc->account);
     tn_lock_acquire(&shared->team.lock);
-    shared->model.live_bytes += m.live_bytes;
-    shared->model.has_grey |= m.has_grey;
+    absorb(&shared->model, &m);
     tn_lock_release(&shared->team.lock);
+    gc_marker_destroy(&m);
 }
 
-static TN_NOINLINE bool lead(gc_marker *m)
+bool gc_marker_lead(gc_marker *m)
 {
-    marking_team shared = {.team.busy_count = 1, .model = *m};
-    shared.model.live_bytes = 0;
+    marking_team shared = {.team.busy_count = 1, .model = like(m, NULL)};
     if (!tn_workers_enlist(help, &shared))
         return false;
     m->team = &shared.team;
     work_in_team(m, true);
     tn_workers_dismiss();
     m->team = NULL;
-    m->live_bytes += shared.model.live_bytes;
-    m->has_grey |= shared.model.has_grey;
+    absorb(m, &shared.model);
     m->gc->stats.parallel_marks++;
     return true;
 }
@@ -237,35 +403,24 @@ static TN_NOINLINE bool lead(gc_marker *m)
 static void scan_if_grey(void *context, gc_object *object)
 {
     if (gc_is_marked(object) && !gc_is_scanned(object)) {
-        scan(context, object, false);
-        drain_alone(context, SIZE_MAX);
+        scan(context, object);
+        gc_marker_drain(context, SIZE_MAX);
     }
 }
 
-static void find_lost_greys(gc_marker *m)
+static void search_block(void *marker, gc_block *block)
 {
-    tn_list *lists[] = {&m->gc->old.swept, &m->gc->fixed.swept, &m->gc->large.old};
-    for (size_t i = 0; i < TN_COUNT_OF(lists); i++) {
-        GC_EACH_BLOCK (block, lists[i]) {
-            while (block->has_grey) {
-                block->has_grey = false;
-                gc_block_visit_starts(block, scan_if_grey, m);
-            }
-        }
+    while (block->has_grey) {
+        block->has_grey = false;
+        gc_block_visit_starts(block, scan_if_grey, marker);
     }
 }
 
-void gc_marker_drain(gc_marker *m, bool may_share)
+void gc_marker_find_lost_greys(gc_marker *m)
 {
-    may_share = may_share && tn_workers_allowed();
-    while (m->work.count) {
-        drain_alone(m, may_share ? m->live_bytes + (m->gc->stress ? TN_KIB : SHARING_MIN_BYTES)
-                                 : SIZE_MAX);
-        if (m->work.count > 1)
-            may_share = lead(m);
-    }
+    m->has_searched = true;
     while (m->has_grey) {
         m->has_grey = false;
-        find_lost_greys(m);
+        gc_visit_blocks(m->gc, search_block, m);
     }
 }

@@ -31,15 +31,15 @@ struct tn_fiber {
     gc_object *owner;
     tn_mutator *resumer; /* of the thread that last switched to it */
     bool is_running;
-    bool is_dirty;   /* on the heap's list of those that may refer to young objects */
-    bool is_scanned; /* by the marking under way */
+    bool is_dirty;     /* on the heap's list of those that may refer to young objects */
+    void **waiting_at; /* where a marker's waiter points at it, or NULL */
 };
 
 enum { GC_PARKED = 1, GC_HOLD = 2 };
 
 typedef struct gc_thread {
     atomic_int state; /* GC_PARKED, plus GC_HOLD for each collection that holds it */
-    atomic_bool is_unparking;
+    atomic_bool is_unparking, is_blocked;
     tn_fiber *current;
     tn_fiber own;
     size_t ban_depth; /* in all its heaps */
@@ -54,8 +54,9 @@ typedef struct gc_thread {
 typedef struct gc_mutator {
     tn_mutator
         fast; /* its limit is `end`, or NULL to send the next allocation or poll out of line */
-    char *start, *end; /* of the context; in a closed one, the cursor is at both */
-    bool is_zeroed;    /* the context is ready for use */
+    char *start, *end;    /* of the context; in a closed one, the cursor is at both */
+    bool is_zeroed;       /* the context is ready for use */
+    size_t context_bytes; /* of the last one */
     tn_gc *gc;
     gc_thread *thread;
     gc_remembered remembered;

@@ -27,8 +27,7 @@ enum {
     GC_HASHED = 1 << 8,
     GC_ALIGNED = 1 << 9, /* to 16 bytes */
 
-    /* Something waits for it to be reached (weak.h). No object that could be waited for is
-     * remembered: it is young, or a marking has begun. */
+    /* A young object that something waits for (weak.h). */
     GC_AWAITED = GC_REMEMBERED
 };
 
@@ -70,6 +69,12 @@ TN_INLINE void gc_set_header(gc_object *object, uint64_t header)
     TN_POKE(gc_words_of(object)[-1], header);
 }
 
+/* Whether the program may be writing to an old object's slots with no barrier. */
+TN_INLINE bool gc_is_unwatched(uint64_t header)
+{
+    return (header & (GC_REMEMBERED | GC_WATCHED)) == GC_REMEMBERED;
+}
+
 /* These two include the header. */
 TN_INLINE size_t gc_word_count(uint64_t header)
 {
@@ -102,6 +107,15 @@ TN_INLINE bool gc_is_filler(uint64_t header)
     return !gc_type_id(header);
 }
 
+/* Orders a new old object's words before the store that lets a marker find it. ThreadSanitizer
+ * takes no fences, and needs none, since those words are written atomically. */
+static inline void gc_publish(void)
+{
+#if !TN_UNDER_TSAN
+    __atomic_thread_fence(__ATOMIC_RELEASE);
+#endif
+}
+
 /* Returns what `word` refers to; NULL for an immediate. */
 TN_INLINE gc_object *gc_decode(gc_tags tags, uint64_t word, bool is_value)
 {
@@ -115,11 +129,17 @@ TN_INLINE gc_object *gc_slot_target(gc_tags tags, gc_slot slot)
     return gc_decode(tags, TN_PEEK(*slot.at), slot.is_value);
 }
 
+/* Acquire: pairs with the release below, so that a marker beside a copier sees whole copies. */
+TN_INLINE gc_object *gc_slot_settled_target(gc_tags tags, gc_slot slot)
+{
+    return gc_decode(tags, __atomic_load_n(slot.at, __ATOMIC_ACQUIRE), slot.is_value);
+}
+
 /* Points the slot at its target's new place, and keeps its tag. */
 TN_INLINE void gc_slot_redirect(gc_slot slot, const gc_object *target)
 {
     uint64_t tag = slot.is_value ? TN_PEEK(*slot.at) & ~GC_ADDRESS_MASK : 0;
-    TN_POKE(*slot.at, tag | (uintptr_t)target);
+    __atomic_store_n(slot.at, tag | (uintptr_t)target, __ATOMIC_RELEASE);
 }
 
 #endif

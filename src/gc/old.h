@@ -1,21 +1,23 @@
 /* The old space: mark-region blocks, whose holes are refilled by bump allocation.
  *
  * A marking leaves every block unswept. Sweeping one reads only its bitmaps, and is put off until
- * promotion needs its holes or the next marking starts. A heap has two such spaces: promotion fills
- * one, and objects that never move are born in the other.
+ * promotion needs its holes or a slice gets to it. A heap has two such spaces. Promotion fills one,
+ * under the work lock, and objects that never move are born in the other, under the heap's.
  */
 #ifndef TN_GC_OLD_H
 #define TN_GC_OLD_H
 
+#include "gc/slice.h"
 #include "gc/young.h"
 
-#define GC_HOLE_BINS 64
+#define GC_HOLE_BINS 56 /* four for each power of two, up to a block */
 
 typedef struct gc_old_space {
     tn_list swept, unswept;
     bool is_fixed;
-    size_t block_count;
-    size_t hole_bytes; /* in the bins */
+    size_t block_count;   /* sparse ones too */
+    size_t unswept_count; /* about */
+    size_t hole_bytes;    /* in the bins */
     uint64_t occupied;
     struct gc_old_hole *bins[GC_HOLE_BINS];
 } gc_old_space;
@@ -25,23 +27,37 @@ typedef struct gc_old_space {
 bool gc_old_open(tn_gc *gc, gc_old_space *space, gc_context *context, size_t size);
 void gc_old_close(gc_old_space *space, gc_context *context);
 
-/* Adds a block whose starts are right and whose marks are clear. Its holes are added apart. */
-void gc_old_add_block(gc_old_space *space, gc_block *block);
+/* Adds a block whose starts are right and whose marks are clear unless a cycle has set them. Its
+ * holes are added apart. */
+void gc_old_add_block(const tn_gc *gc, gc_old_space *space, gc_block *block);
 void gc_old_add_hole(tn_gc *gc, char *base, size_t size);
 
 /* Removes a block that has a hole of `size` bytes, and returns it; or NULL. */
 gc_block *gc_old_lend_block(tn_gc *gc, size_t size);
 
-/* Follows a marking: frees the blocks with no mark, and leaves the rest unswept. */
-void gc_old_start_sweep(tn_gc *gc, gc_old_space *space);
+/* Sweeps an unswept block that is on no list; or only drops its dead from the bitmaps. */
+void gc_old_sweep_block(tn_gc *gc, gc_old_space *space, gc_block *block);
+void gc_old_forget_dead(tn_gc *gc, gc_block *block);
 
-/* Follows a marking too: the size of the blocks that have a mark. */
+/* Follows a marking: the size of the blocks that have a mark. */
 size_t gc_old_marked_bytes(const gc_old_space *space);
 
-/* The rest are for both spaces. */
+/* The rest are for both spaces, and for the large objects. */
+
+/* Follows a marking, and leaves every block unswept. */
+void gc_old_start_sweep(tn_gc *gc, bool sets_sparse_aside);
+
+/* Sweeps just the blocks that have no mark. */
+void gc_old_free_empty(tn_gc *gc);
+
+/* The sweeping phase. */
+bool gc_sweep(tn_gc *gc, gc_slice *slice);
 void gc_finish_sweeps(tn_gc *gc);
 
-/* Visits every old object that is not in a young block, marked or not. All blocks are swept. */
+/* About what is free in the blocks that new old objects go to, swept or not. */
+size_t gc_old_free_bytes(const tn_gc *gc);
+
+/* Visits every old object, marked or not, those in young blocks too. No block is unswept. */
 void gc_visit_old_objects(tn_gc *gc, gc_object_visitor *visit, void *context);
 
 /* Gives the system the pages inside the holes. */

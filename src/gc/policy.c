@@ -14,6 +14,7 @@
 
 /* Generation 2 may double while it is small, and after that grow by this much of what is live. */
 #define GROWTH_PERCENT 50
+#define LIMITED_GROWTH_PERCENT 100
 #define DOUBLING_MAX_BYTES (16 * TN_MIB)
 
 /* Old objects that die promote nothing. So the heap is also marked whenever this many times its
@@ -26,6 +27,25 @@
 
 #define COMPACTION_MIN_WASTE_BYTES (16 * TN_MIB)
 
+/* What a millisecond is safely enough for. */
+#define COPY_BYTES_PER_MS (512 * TN_KIB)
+#define RECORDS_PER_MS 8192
+
+/* Young collections aim at this much of the goal. While little survives generation 0 may grow, to
+ * this many times what could all survive within the goal. */
+#define AIM_PERCENT 70
+#define YOUNG_RISK_RATIO 4
+#define YOUNG_STEP_BYTES (64 * TN_KIB)
+
+/* A cycle goes at least as fast as if this share of generation 0 were promoted, and ends before
+ * this many times its work has been allocated. */
+#define PROMOTED_LEAST_PER_KIB 32
+#define CYCLE_LONGEST_RATIO 8
+
+#define BUSY_LEAST_WRITTEN 64
+#define BUSY_MOST_PERCENT 25
+#define BUSY_REST_COUNT 256
+
 static bool exceeds_percent(uint64_t part, uint64_t whole, unsigned percent)
 {
     return part * 100 > whole * percent;
@@ -33,8 +53,11 @@ static bool exceeds_percent(uint64_t part, uint64_t whole, unsigned percent)
 
 static gc_policy with_young_budget(gc_policy policy, size_t bytes)
 {
-    policy.budget_bytes[0] = tn_round_down(bytes, GC_YOUNG_MIN_BYTES / 4);
+    policy.budget_bytes[0] = tn_round_down(bytes, YOUNG_STEP_BYTES / 4);
     policy.budget_bytes[1] = tn_max(bytes / 2, 2 * GC_YOUNG_MIN_BYTES);
+    if (policy.goal_ns)
+        policy.budget_bytes[1] = tn_clamp(gc_policy_safe_bytes(policy.goal_ns), YOUNG_STEP_BYTES,
+                                          policy.budget_bytes[1]);
     return policy;
 }
 
@@ -44,13 +67,40 @@ size_t gc_policy_default_limit(size_t ceiling_bytes)
     return tn_max(ceiling_bytes / 4 * 3, TN_MIB);
 }
 
-gc_policy gc_policy_start(size_t young_bytes)
+size_t gc_policy_safe_bytes(uint64_t goal_ns)
 {
+    return goal_ns / 1000 * COPY_BYTES_PER_MS / 1000;
+}
+
+uint64_t gc_policy_slice_ns(uint64_t goal_ns)
+{
+    return goal_ns / 2;
+}
+
+size_t gc_policy_batch_bytes(uint64_t goal_ns)
+{
+    return gc_policy_safe_bytes(goal_ns) / 4;
+}
+
+/* However short the goal, a batch has a block, and each of its objects is referred to. */
+size_t gc_policy_batch_records(uint64_t goal_ns)
+{
+    return tn_max(goal_ns / 1000 * RECORDS_PER_MS / 1000, RECORDS_PER_MS);
+}
+
+gc_policy gc_policy_start(size_t young_bytes, uint64_t goal_ns, bool has_limit)
+{
+    size_t first =
+        goal_ns ? tn_clamp(gc_policy_safe_bytes(goal_ns), YOUNG_STEP_BYTES, GC_YOUNG_MIN_BYTES)
+                : GC_YOUNG_MIN_BYTES;
     return with_young_budget((gc_policy){.budget_bytes[2] = GC_OLD_MIN_BYTES,
                                          .least_young_bytes = young_bytes,
+                                         .goal_ns = goal_ns,
+                                         .has_limit = has_limit,
+                                         .lasting_percent = 100,
                                          .review_bytes = UINT64_MAX,
                                          .review_ratio = REVIEW_MIN_RATIO},
-                             young_bytes);
+                             young_bytes ? young_bytes : first);
 }
 
 gc_young_mode gc_policy_young_mode(const gc_policy *policy, size_t waiting_hole_bytes)
@@ -58,7 +108,26 @@ gc_young_mode gc_policy_young_mode(const gc_policy *policy, size_t waiting_hole_
     if (!policy->promotions_left)
         return GC_YOUNG_AGE;
     bool holes_wait = waiting_hole_bytes > tn_max(policy->budget_bytes[0] / 4, GC_YOUNG_MIN_BYTES);
-    return policy->relabels_left && !holes_wait ? GC_YOUNG_RELABEL : GC_YOUNG_PROMOTE;
+    return policy->relabels_left && !holes_wait && !policy->busy_types ? GC_YOUNG_RELABEL
+                                                                       : GC_YOUNG_PROMOTE;
+}
+
+static size_t most_within_goal(const gc_policy *policy, bool is_relocating)
+{
+    uint64_t aim_ns = policy->goal_ns / 100 * (is_relocating ? AIM_PERCENT / 2 : AIM_PERCENT);
+    size_t most = tn_min(aim_ns * TN_MIB / tn_max(policy->cost_ns, 1),
+                         YOUNG_RISK_RATIO * gc_policy_safe_bytes(policy->goal_ns));
+    return tn_max(most, YOUNG_STEP_BYTES);
+}
+
+/* One slow pause may have been the machine's doing, so it counts for only so much. */
+static uint64_t next_cost(const gc_policy *policy, const gc_young_report *report)
+{
+    if (report->mode == GC_YOUNG_RELABEL || report->burden_bytes < policy->budget_bytes[0] / 2)
+        return policy->cost_ns;
+    uint64_t cost = report->pause_ns * TN_MIB / report->burden_bytes;
+    uint64_t usual = tn_max(policy->cost_ns, 1000000 * TN_MIB / COPY_BYTES_PER_MS / 2);
+    return tn_clamp(cost, policy->cost_ns - policy->cost_ns / 32, usual + usual / 2);
 }
 
 static size_t next_young_budget(const gc_policy *policy, const gc_young_report *report)
@@ -73,9 +142,26 @@ static size_t next_young_budget(const gc_policy *policy, const gc_young_report *
     }
     /* In proportion to the heap, and leaving room to copy all of it. */
     size_t most = tn_clamp(report->old_bytes, GC_YOUNG_MAX_BYTES / 4, GC_YOUNG_MAX_BYTES);
-    budget = tn_clamp(budget, policy->least_young_bytes, most);
-    return tn_clamp(budget, tn_min(policy->least_young_bytes, GC_YOUNG_MIN_BYTES),
-                    report->room_bytes / 2);
+    budget = tn_clamp(budget, GC_YOUNG_MIN_BYTES, most);
+    if (policy->goal_ns)
+        budget = tn_min(budget, most_within_goal(policy, report->is_relocating));
+    budget = tn_max(budget, policy->least_young_bytes);
+    return tn_clamp(budget, tn_min(budget, GC_YOUNG_MIN_BYTES), report->room_bytes / 2);
+}
+
+static void review_busy_types(gc_policy *policy, const gc_young_report *report)
+{
+    if (report->promoted_bytes >= SAMPLE_MIN_BYTES &&
+        exceeds_percent(report->busy_bytes, report->promoted_bytes, BUSY_MOST_PERCENT)) {
+        policy->busy_types = 0;
+        policy->busy_rest_count = BUSY_REST_COUNT;
+    }
+    if (policy->busy_rest_count) {
+        policy->busy_rest_count--;
+        return;
+    }
+    for (size_t i = 0; i < TN_COUNT_OF(report->written_counts); i++)
+        policy->busy_types |= (uint64_t)(report->written_counts[i] >= BUSY_LEAST_WRITTEN) << i;
 }
 
 gc_policy gc_policy_after_young(gc_policy policy, const gc_young_report *report)
@@ -104,6 +190,12 @@ gc_policy gc_policy_after_young(gc_policy policy, const gc_young_report *report)
         policy.budget_bytes[2] =
             tn_excess(policy.budget_bytes[2], tn_max(policy.budget_bytes[2] / 16, 4 * TN_KIB));
 
+    review_busy_types(&policy, report);
+    policy.cost_ns = next_cost(&policy, report);
+    policy.promoted_per_kib =
+        tn_clamp(report->promoted_bytes * TN_KIB / tn_max(report->allocated_bytes, 1),
+                 policy.promoted_per_kib - policy.promoted_per_kib / 8, TN_KIB);
+
     size_t external = policy.last_full.external_bytes;
     policy.has_old_external =
         report->external_bytes > external + tn_max(external, 2 * gc_policy_large_budget(&policy));
@@ -116,8 +208,22 @@ gc_policy gc_policy_after_full(gc_policy policy, const gc_full_report *report)
 {
     size_t live = report->live_bytes;
     size_t growth =
-        tn_clamp(live, tn_max(GC_OLD_MIN_BYTES, live / 100 * GROWTH_PERCENT), DOUBLING_MAX_BYTES);
-    policy.budget_bytes[2] = tn_clamp(growth, GC_YOUNG_MIN_BYTES, report->room_bytes / 8 * 7);
+        tn_clamp(live,
+                 tn_max(GC_OLD_MIN_BYTES,
+                        live / 100 * (policy.has_limit ? LIMITED_GROWTH_PERCENT : GROWTH_PERCENT)),
+                 DOUBLING_MAX_BYTES);
+    policy.budget_bytes[2] =
+        tn_clamp(growth, GC_YOUNG_MIN_BYTES, report->room_bytes / 8 * 7 + report->grown_bytes);
+    policy.lasting_percent = (unsigned)tn_min(
+        tn_excess(live, policy.last_full.live_bytes) * 100 / tn_max(report->new_bytes, 1), 100);
+    /* Rather than slow the program, it may use what it was given, or what it will probably keep. */
+    size_t leeway = policy.has_limit ? 2 * growth : growth / 100 * policy.lasting_percent;
+    policy.end_bytes = tn_min(growth + leeway, report->room_bytes / 8 * 7 + report->grown_bytes);
+    /* Slices take whatever lead they are given. The helper shows how much it needs. */
+    size_t budget = policy.budget_bytes[2];
+    policy.lead_bytes = report->was_helped
+                            ? tn_clamp(report->grown_bytes / 2 * 3, budget / 8, budget / 2)
+                            : budget / 4;
 
     bool is_futile =
         report->is_for_room && report->room_bytes < live / FUTILE_RATIO &&
@@ -137,6 +243,48 @@ gc_policy gc_policy_after_full(gc_policy policy, const gc_full_report *report)
     policy.has_old_external = false;
     policy.last_full = *report;
     return policy;
+}
+
+size_t gc_policy_trigger(const gc_policy *policy)
+{
+    return tn_excess(policy->budget_bytes[2], policy->goal_ns ? policy->lead_bytes : 0);
+}
+
+size_t gc_policy_marking_work(const gc_policy *policy, size_t grown_bytes)
+{
+    return policy->last_full.work + grown_bytes / 100 * tn_min(policy->lasting_percent + 10, 100);
+}
+
+gc_pace gc_policy_pace(const gc_policy *policy, gc_progress progress)
+{
+    size_t budget = tn_max(policy->budget_bytes[2], GC_YOUNG_MIN_BYTES);
+    size_t end = progress.is_sweeping ? gc_policy_trigger(policy) : budget;
+    if (progress.has_helper)
+        end += tn_excess(policy->end_bytes, budget);
+    size_t runway =
+        tn_max(tn_excess(end, progress.grown_bytes), budget / (progress.is_sweeping ? 16 : 64));
+    /* An estimate that has run out was too low. */
+    size_t work = tn_max(progress.work_left, policy->last_full.work / 32 + GC_SLICE_LEAST_WORK);
+    size_t per_old_kib = tn_max(work * TN_KIB / runway, TN_KIB / CYCLE_LONGEST_RATIO);
+    size_t promoted = tn_max(policy->promoted_per_kib, PROMOTED_LEAST_PER_KIB);
+    return (gc_pace){.per_young_kib =
+                         tn_max(per_old_kib * promoted / TN_KIB, TN_KIB / CYCLE_LONGEST_RATIO),
+                     .per_old_kib = per_old_kib,
+                     .tolerance = tn_max(work / 16, GC_SLICE_LEAST_WORK)};
+}
+
+bool gc_policy_is_outrun(const gc_policy *policy, size_t grown_bytes, size_t external_bytes)
+{
+    size_t bound = policy->end_bytes + policy->budget_bytes[2] + 4 * GC_OLD_MIN_BYTES;
+    return grown_bytes > bound || external_bytes > 4 * policy->last_full.external_bytes + 4 * bound;
+}
+
+/* Promotion will want some of that room before the next cycle anyway. */
+bool gc_policy_wants_relocation(const gc_policy *policy, size_t sparse_free_bytes,
+                                size_t hole_bytes)
+{
+    return sparse_free_bytes > tn_max(policy->last_full.live_bytes / 4, GC_OLD_MIN_BYTES) &&
+           sparse_free_bytes + hole_bytes > policy->budget_bytes[2];
 }
 
 bool gc_policy_wants_full(const gc_policy *policy, uint64_t allocated_bytes)

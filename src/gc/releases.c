@@ -1,5 +1,6 @@
 #include "gc/releases.h"
 
+#include "gc/copier.h"
 #include "gc/heap.h"
 
 bool gc_releases_add(tn_gc *gc, gc_object *object)
@@ -11,20 +12,34 @@ bool gc_releases_add(tn_gc *gc, gc_object *object)
         is_added = gc_worklist_push(&gc->releases.objects, &gc->account, (uintptr_t)object);
     } while (!is_added && gc_blocks_make_way(gc));
     gc_unlock(gc);
+    gc_add_burden(gc, GC_ITEM_WORK / 2);
     return is_added;
 }
 
-void gc_releases_sweep(tn_gc *gc, bool is_young, gc_object *(*survivor)(void *, gc_object *),
-                       void *context)
+static void call_hook(tn_gc *gc, uintptr_t entry)
+{
+    gc_types_find(&gc->types, gc_header((gc_object *)entry))->release(gc, (void *)entry);
+}
+
+void gc_releases_remove(tn_gc *gc, size_t index)
 {
     gc_releases *releases = &gc->releases;
     uintptr_t *entries = releases->objects.entries;
-    size_t old_count = is_young ? releases->old_count : 0, count = old_count;
+    call_hook(gc, entries[index]);
+    entries[index] = entries[--releases->old_count];
+    entries[releases->old_count] = entries[--releases->objects.count];
+}
+
+void gc_releases_sweep_young(tn_gc *gc)
+{
+    gc_releases *releases = &gc->releases;
+    uintptr_t *entries = releases->objects.entries;
+    size_t old_count = releases->old_count, count = old_count;
     for (size_t i = count; i < releases->objects.count; i++) {
-        gc_object *object = (gc_object *)entries[i], *live = survivor(context, object);
+        gc_object *live = gc_copier_survivor((gc_object *)entries[i]);
         if (!live) {
-            gc_types_find(&gc->types, gc_header(object))->release(object);
-        } else if (gc_header(live) & GC_OLD || gc->never_moves) {
+            call_hook(gc, entries[i]);
+        } else if (gc_header(live) & GC_OLD) {
             entries[count++] = entries[old_count];
             entries[old_count++] = (uintptr_t)live;
         } else {
@@ -43,15 +58,9 @@ void gc_releases_visit(tn_gc *gc, gc_slot_visitor *visit, void *context)
         visit(context, (gc_slot){&gc->releases.objects.entries[i], false});
 }
 
-static gc_object *none(void *context, gc_object *object)
-{
-    (void)context;
-    (void)object;
-    return NULL;
-}
-
 void gc_releases_destroy(tn_gc *gc)
 {
-    gc_releases_sweep(gc, false, none, NULL);
+    for (size_t i = 0; i < gc->releases.objects.count; i++)
+        call_hook(gc, gc->releases.objects.entries[i]);
     gc_worklist_destroy(&gc->releases.objects, &gc->account);
 }

@@ -13,10 +13,11 @@ typedef struct gc_releases {
 /* Takes the heap's lock. Returns false when memory runs out. */
 bool gc_releases_add(tn_gc *gc, gc_object *object);
 
-/* Calls the hook of each young object, or of each, for which `survivor` returns NULL. For the
- * others it returns the address that they now have. */
-void gc_releases_sweep(tn_gc *gc, bool is_young, gc_object *(*survivor)(void *, gc_object *),
-                       void *context);
+/* Ends a young collection: calls the hook of each young object that it did not reach. */
+void gc_releases_sweep_young(tn_gc *gc);
+
+/* Calls the hook of an old one. The last old one takes its place. */
+void gc_releases_remove(tn_gc *gc, size_t index);
 
 void gc_releases_visit(tn_gc *gc, gc_slot_visitor *visit, void *context);
 

@@ -6,15 +6,18 @@
 /* Bounds what a program that stores without allocating can pile up. */
 #define SLOT_COUNT_MAX ((size_t)1 << 18)
 
-static const gc_layout *layout_of(const tn_gc *gc, const gc_object *object)
-{
-    return gc_types_find(&gc->types, gc_header(object))->layout;
-}
+/* What each kind of record will cost a young collection, as bytes copied. */
+#define ENTRY_BURDEN 48
+#define CARD_BURDEN 128
+#define BURDEN_STEP_BYTES (4 * TN_KIB)
 
-bool gc_has_callback(const tn_gc *gc, const gc_object *object)
+static void bill(tn_gc *gc, gc_remembered *set, size_t bytes)
 {
-    const gc_layout *layout = layout_of(gc, object);
-    return layout && layout->trace;
+    set->unbilled_bytes += bytes;
+    if (set->unbilled_bytes >= BURDEN_STEP_BYTES) {
+        gc_add_burden(gc, set->unbilled_bytes);
+        set->unbilled_bytes = 0;
+    }
 }
 
 /* Other threads may be changing the header too. Only the one that sets the flag lists the object.
@@ -30,6 +33,8 @@ static void list(tn_gc *gc, gc_remembered *set, gc_object *holder, uint64_t clea
     if (!(header & GC_REMEMBERED) &&
         !gc_worklist_push(&set->objects, &gc->account, (uintptr_t)holder))
         set->has_overflowed = true;
+    if (header & cleared)
+        bill(gc, set, ENTRY_BURDEN + gc_footprint(header) / 2);
 }
 
 void gc_remember_whole(tn_gc *gc, gc_remembered *set, gc_object *holder)
@@ -50,6 +55,8 @@ void gc_remember_range(tn_gc *gc, gc_remembered *set, gc_object *holder, const v
     gc_cards table = gc_cards_of(holder);
     size_t last = gc_card_of(holder, (const char *)start + size - 1);
     for (size_t card = gc_card_of(holder, start); card <= last; card++) {
+        if (!TN_PEEK(table.cards[card]))
+            bill(gc, set, CARD_BURDEN);
         TN_POKE(table.cards[card], 1);
         TN_POKE(table.decks[card / GC_DECK_CARDS], 1);
     }
@@ -59,7 +66,7 @@ void gc_remember_range(tn_gc *gc, gc_remembered *set, gc_object *holder, const v
 /* A slot remembered alone counts as strong, and must stay where it is. */
 static bool suits_slots(const tn_gc *gc, const gc_object *holder)
 {
-    const gc_layout *layout = layout_of(gc, holder);
+    const gc_layout *layout = gc_layout_of(gc, holder);
     return !layout || (!layout->has_weak && !layout->trace);
 }
 
@@ -73,6 +80,8 @@ void gc_remember(tn_gc *gc, gc_remembered *set, gc_object *holder, gc_slot slot)
     else if (set->slots.count >= SLOT_COUNT_MAX || !suits_slots(gc, holder) ||
              !gc_worklist_push(&set->slots, &gc->account, gc_slot_entry(slot)))
         gc_remember_range(gc, set, holder, slot.at, GC_WORD);
+    else
+        bill(gc, set, ENTRY_BURDEN);
 }
 
 void gc_forget_wholly(gc_object *object)

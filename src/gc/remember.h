@@ -1,4 +1,5 @@
-/* The write barrier's record of where old objects refer to young ones.
+/* The write barrier's record of where old objects refer to young ones, or to others that the next
+ * young collection has to hear of (barrier.c).
  *
  * A small object is remembered whole and once; it is then no longer watched, so further stores into
  * it are as cheap as into a young one. A big object's slots are remembered one by one. When there
@@ -14,7 +15,8 @@
 
 typedef struct gc_remembered {
     gc_worklist objects;
-    gc_worklist slots; /* from gc_slot_entry; may repeat */
+    gc_worklist slots;     /* from gc_slot_entry; may repeat */
+    size_t unbilled_bytes; /* of the heap's burden */
     bool has_overflowed;
 } gc_remembered;
 
@@ -33,8 +35,6 @@ static inline bool gc_is_remembered_whole(uint64_t header)
 {
     return gc_word_count(header) <= 64;
 }
-
-bool gc_has_callback(const tn_gc *gc, const gc_object *object);
 
 /* Each records that slots of the old object `holder` refer to young ones, or are about to. Other
  * threads may be doing the same, to their own sets. */

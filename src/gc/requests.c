@@ -10,11 +10,13 @@ static void collect(gc_mutator *mutator, void *argument)
     gc_collect(gc, kind, false);
     if (kind < GC_COLLECT_FULL)
         return;
-    gc_lock(gc);
-    gc_blocks_release(gc, 0);
+    tn_lock_acquire(&gc->supply.step_lock);
+    gc_lock_all(gc);
+    gc_blocks_make_way(gc);
     if (kind == GC_COLLECT_COMPACT)
         gc_discard_holes(gc);
-    gc_unlock(gc);
+    gc_unlock_all(gc);
+    tn_lock_release(&gc->supply.step_lock);
 }
 
 static void request(tn_mutator *fast, uint64_t seen_count, gc_collection kind)
@@ -40,7 +42,7 @@ void tn_impl_poll(tn_mutator *fast)
 {
     gc_mutator *mutator = gc_mutator_of(fast);
     gc_safepoint(mutator);
-    if (gc_external_is_due(mutator->gc) && !mutator->thread->ban_depth)
+    if (gc_is_prompted(mutator->gc) && !mutator->thread->ban_depth)
         request(fast, mutator->gc->stop_count, GC_COLLECT_DUE);
 }
 
@@ -68,9 +70,9 @@ static void collect_and_walk(gc_mutator *mutator, void *wanted)
 {
     tn_gc *gc = mutator->gc;
     gc_collect(gc, GC_COLLECT_FULL, false);
-    gc_lock(gc);
+    gc_lock_all(gc);
     gc_finish_sweeps(gc);
-    gc_unlock(gc);
+    gc_unlock_all(gc);
     gc_visit_old_objects(gc, visit_object, wanted);
 }
 
@@ -82,10 +84,10 @@ void tn_gc_walk(tn_mutator *fast, void (*visit)(void *object, void *context), vo
 static void verify(gc_mutator *mutator, void *is_sound)
 {
     tn_gc *gc = mutator->gc;
-    gc_lock(gc);
+    gc_lock_all(gc);
     gc_close_contexts(gc);
     *(bool *)is_sound = gc_verify(gc);
-    gc_unlock(gc);
+    gc_unlock_all(gc);
 }
 
 bool tn_gc_verify(tn_mutator *fast)

@@ -96,9 +96,7 @@ static int add_locked(tn_gc *gc, const range *wanted)
         tn_message("cannot add roots at %p: %s", (void *)wanted->start, fault);
         return EINVAL;
     }
-    range *added = tn_metadata_alloc(&gc->account, sizeof *added);
-    if (!added && gc_blocks_make_way(gc))
-        added = tn_metadata_alloc(&gc->account, sizeof *added);
+    range *added = gc_alloc_record(gc, sizeof *added);
     if (!added)
         return ENOMEM;
     *added = *wanted;
@@ -165,8 +163,8 @@ void gc_visit_outside_slots(tn_gc *gc, gc_slot_visitor *visit, void *context)
 {
     gc_roots_visit(&gc->roots, visit, context);
     for (gc_anchor_kind kind = 0; kind < GC_ANCHOR_KIND_COUNT; kind++) {
-        gc_anchors_visit(gc, kind, false, visit, context);
-        gc_anchors_visit(gc, kind, true, visit, context);
+        gc_anchors_visit(gc, kind, GC_ANCHOR_YOUNG, visit, context);
+        gc_anchors_visit(gc, kind, GC_ANCHOR_OLD, visit, context);
     }
     const tn_list *lists[] = {&gc->fibers.dirty, &gc->fibers.clean};
     for (size_t i = 0; i < TN_COUNT_OF(lists); i++)

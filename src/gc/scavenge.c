@@ -2,6 +2,7 @@
  * roots and what they lead to (copier.h); then the weak rest (weak.h). */
 #include "gc/collect.h"
 #include "gc/copier.h"
+#include "gc/weak.h"
 #include "os/workers.h"
 
 #include <string.h>
@@ -20,20 +21,29 @@ static void pin(void *context, gc_object *object)
     scavenge *s = context;
     gc_copier_pin(&s->copier, object);
     s->has_young_pin |= !(gc_header(object) & GC_OLD);
+    gc_dispatch_shade(s->copier.dispatch, object);
+}
+
+/* For what no later pause will look at again. */
+static void pin_for_good(void *context, gc_object *object)
+{
+    pin(context, object);
+    gc_sparse_stick(object);
 }
 
 static void pin_all(scavenge *s, tn_gc *gc)
 {
-    gc_threads_visit(gc, true, pin, s);
+    gc_threads_visit(gc, gc->phase != GC_MARKING, pin, s);
     GC_EACH_FIBER (fiber, &gc->fibers.dirty) {
         s->has_young_pin = fiber->is_running || gc_is_young(fiber->owner);
-        gc_fiber_visit(fiber, true, pin, s);
+        gc_fiber_visit(fiber, gc->noted_label == GC_LABEL_NEVER, pin_for_good, s);
+        gc_sparse_stick(fiber->owner);
         if (!s->has_young_pin)
             gc_fiber_set_dirty(fiber, false);
     }
-    GC_EACH_ANCHOR (anchor, &gc->anchors.lists[GC_ANCHOR_PIN][false])
+    GC_EACH_ANCHOR (anchor, &gc->anchors.lists[GC_ANCHOR_PIN][GC_ANCHOR_YOUNG])
         if (gc_anchor_object(anchor))
-            pin(s, gc_anchor_object(anchor));
+            pin_for_good(s, gc_anchor_object(anchor));
 }
 
 static void scan_cards(gc_copier *c, gc_object *object)
@@ -52,17 +62,21 @@ static void scan_cards(gc_copier *c, gc_object *object)
     }
 }
 
-static void scan_remembered(gc_copier *c, const gc_remembered *set)
+static void scan_remembered(gc_copier *c, const gc_remembered *set, uint32_t *written_counts)
 {
     const gc_worklist *objects = &set->objects, *slots = &set->slots;
     for (size_t i = 0; i < objects->count; i++) {
         gc_object *object = (gc_object *)objects->entries[i];
         if (i + 8 < objects->count)
             __builtin_prefetch(gc_base_of((gc_object *)objects->entries[i + 8]), 1);
+        /* It was alive when it was written, and a record of its slots must not outlast it. */
+        if (c->noted_label == GC_LABEL_OLD)
+            gc_dispatch_shade(c->dispatch, object);
         if (gc_header(object) & GC_WATCHED) {
             gc_forget(object);
             scan_cards(c, object);
         } else {
+            written_counts[gc_type_id(gc_header(object)) % 64]++;
             gc_forget_wholly(object);
             gc_copier_scan(c, gc_whole(object));
         }
@@ -74,101 +88,81 @@ static void scan_remembered(gc_copier *c, const gc_remembered *set)
     }
 }
 
-static bool is_old(const gc_object *object)
-{
-    return (gc_header(object) & (GC_OLD | GC_FORWARDED)) == GC_OLD;
-}
-
-static void forget_if_old(void *unused, gc_object *object)
+static void forget(void *unused, gc_object *object)
 {
     (void)unused;
-    if (is_old(object))
-        gc_forget_wholly(object);
+    gc_forget_wholly(object);
 }
 
-static void scan_if_old(void *copier, gc_object *object)
+static void scan_whole(void *copier, gc_object *object)
 {
-    if (is_old(object) && gc_header(object) & GC_TRACED)
+    if (gc_header(object) & GC_TRACED)
         gc_copier_scan(copier, gc_whole(object));
 }
 
-static void visit_old_and_residents(tn_gc *gc, gc_object_visitor *visit, void *context)
-{
-    gc_visit_old_objects(gc, visit, context);
-    GC_EACH_BLOCK (block, &gc->young.blocks)
-        gc_block_visit_starts(block, visit, context);
-}
-
-/* Remembered sets that have overflowed are replaced by a scan of every old object. */
-static void scan_old_roots(gc_copier *c, tn_gc *gc)
+/* Remembered sets that have overflowed are replaced by a scan of every old object. The heap is idle
+ * then. */
+static void scan_old_roots(gc_copier *c, tn_gc *gc, uint32_t *written_counts)
 {
     bool is_incomplete = gc_remembered_is_incomplete(gc);
     if (is_incomplete) {
-        gc_finish_sweeps(gc);
-        visit_old_and_residents(gc, forget_if_old, NULL);
-        visit_old_and_residents(gc, scan_if_old, c);
+        gc_visit_old_objects(gc, forget, NULL);
+        gc_visit_old_objects(gc, scan_whole, c);
     } else {
-        scan_remembered(c, &gc->remembered);
+        scan_remembered(c, &gc->remembered, written_counts);
     }
     gc_remembered_destroy(gc, &gc->remembered);
     GC_EACH_MUTATOR (mutator, gc) {
         if (!is_incomplete)
-            scan_remembered(c, &mutator->remembered);
+            scan_remembered(c, &mutator->remembered, written_counts);
         gc_remembered_reset(gc, &mutator->remembered);
     }
 }
 
-static gc_copier *copier_of(gc_weak *weak)
+void gc_scavenge(tn_gc *gc, gc_young_report *report, gc_sequel sequel)
 {
-    return &TN_CONTAINER_OF(weak, scavenge, weak)->copier;
-}
-
-static gc_object *survivor(gc_weak *weak, gc_object *object)
-{
-    (void)weak;
-    return gc_copier_survivor(object);
-}
-
-static void reach(gc_weak *weak, gc_object *holder, gc_slot slot)
-{
-    gc_copier_reach(copier_of(weak), holder, slot);
-}
-
-static void drain(gc_weak *weak)
-{
-    gc_copier_drain(copier_of(weak));
-}
-
-void gc_scavenge(tn_gc *gc, gc_young_report *report, bool empty_young)
-{
-    static const gc_weak_calls calls = {survivor, reach, drain, NULL};
     gc_young_space survivors = {0};
+    gc_dispatch dispatch;
+    gc_dispatch_start(&dispatch, gc);
     size_t alone_bytes = gc->stress ? TN_KIB : SHARING_MIN_BYTES;
-    scavenge s = {.weak = {.gc = gc, .calls = &calls, .queues_finalizers = !empty_young},
-                  .copier = {.promote_mask = report->mode == GC_YOUNG_AGE ? GC_AGED : UINT64_MAX,
-                             .tags = gc->tags,
-                             .types = gc_types_by_id(&gc->types),
-                             .gc = gc,
-                             .survivors = &survivors,
-                             .weak = &s.weak,
-                             .kept = gc->worklist,
-                             .alone_bytes = tn_workers_allowed() ? alone_bytes : SIZE_MAX,
-                             .no_room_bytes = SIZE_MAX}};
+    /* The marker and the sparse blocks' records take one thread at a time. */
+    bool may_share =
+        tn_workers_allowed() && !gc_allocates_marked(gc) && gc->noted_label == GC_LABEL_NEVER;
+    scavenge s = {
+        .weak = {.gc = gc, .copier = &s.copier, .queues_finalizers = sequel != GC_THEN_FINISH},
+        .copier = {.promote_mask = report->mode == GC_YOUNG_AGE ? GC_AGED : UINT64_MAX,
+                   .tags = gc->tags,
+                   .types = gc_types_by_id(&gc->types),
+                   .gc = gc,
+                   .survivors = &survivors,
+                   .weak = &s.weak,
+                   .dispatch = &dispatch,
+                   .kept = gc->worklist,
+                   .busy_types = gc->policy.busy_types,
+                   .noted_label = gc->noted_label,
+                   .marks_promoted = gc_allocates_marked(gc),
+                   .alone_bytes = may_share ? alone_bytes : SIZE_MAX,
+                   .no_room_bytes = SIZE_MAX}};
     gc_copier *c = &s.copier;
     pin_all(&s, gc);
-    scan_old_roots(c, gc);
+    gc_dispatch_lend(&dispatch);
+    scan_old_roots(c, gc, report->written_counts);
     gc_roots_visit(&gc->roots, gc_copier_reach_root, c);
-    gc_anchors_visit(gc, GC_ANCHOR_STRONG, false, gc_copier_reach_root, c);
-    gc_anchors_visit(gc, GC_ANCHOR_QUEUED, false, gc_copier_reach_root, c);
+    gc_anchors_visit(gc, GC_ANCHOR_STRONG, GC_ANCHOR_YOUNG, gc_copier_reach_root, c);
+    gc_anchors_visit(gc, GC_ANCHOR_QUEUED, GC_ANCHOR_YOUNG, gc_copier_reach_root, c);
+    gc_copier_drain(c);
+    gc_dispatch_finish(&dispatch);
     gc_weak_finish(&s.weak);
 
     gc_copier_close(c);
+    gc_dispatch_finish(&dispatch);
     gc->remembered = c->remembered;
     gc->worklist = c->kept;
     gc_worklist_reset(&gc->worklist, &gc->account);
     gc->aged_bytes = survivors.taken_bytes + c->aged_bytes;
-    gc_young_sweep(gc, &survivors, empty_young);
+    gc_young_sweep(gc, &survivors, sequel != GC_THEN_RESUME);
     gc_large_sweep_young(gc);
+    report->busy_bytes = c->old[1].closed_bytes;
     report->survived_bytes = c->survived_bytes[0];
     report->aged_survived_bytes = c->survived_bytes[1];
 }

@@ -16,6 +16,7 @@ void gc_park_as_blocked(tn_fiber *current)
     gc_check_no_ban(&gc_this_thread);
     current->stack.top = current->blocking.top;
     current->stack.fake_frames = current->blocking.fake_frames;
+    atomic_store_explicit(&gc_this_thread.is_blocked, true, memory_order_relaxed);
     gc_park();
 }
 
@@ -25,6 +26,7 @@ static void call_blocked(void *argument)
     tn_fiber *current = gc_this_thread.current;
     gc_blocking outer = current->blocking;
     current->blocking = (gc_blocking){current->stack.top, current->stack.fake_frames, 0};
+    atomic_store_explicit(&gc_this_thread.is_blocked, true, memory_order_relaxed);
     gc_park();
     void *result = call->work(call->value);
     if (current->blocking.entry_count)

@@ -11,7 +11,7 @@ typedef struct gc_type {
     uint64_t header;          /* 0 while the id is free; set last */
     tn_type token;            /* what the program knows it by */
     size_t element_bytes;     /* 0 with no tail */
-    void (*release)(void *object);
+    void (*release)(tn_gc *gc, void *object);
     char *name;
 } gc_type;
 
@@ -38,10 +38,11 @@ static inline const gc_type *gc_types_find(const gc_types *types, uint64_t heade
                : NULL;
 }
 
-/* Under the heap's lock. */
+/* For the types of the objects that exist already. */
 static inline const gc_type *gc_types_by_id(const gc_types *types)
 {
-    return types->table ? types->table->by_id : NULL;
+    const gc_type_table *table = __atomic_load_n(&types->table, __ATOMIC_ACQUIRE);
+    return table ? table->by_id : NULL;
 }
 
 /* Ends the process unless `token` is a type of the heap. */

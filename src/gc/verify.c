@@ -74,7 +74,7 @@ static void check_young_block(verifier *v, gc_block *block)
         word += gc_word_count(header);
     }
     for (size_t i = 0; i < GC_BITMAP_LENGTH; i++)
-        if (block->starts[i] & ~headers[i] || block->marks[i])
+        if (block->starts[i] & ~headers[i] || (block->marks[i] && !gc_allocates_marked(v->gc)))
             fail(v, "stray bits in the bitmaps of young block %p", (void *)block);
     for (size_t brick = 0; brick < GC_BRICK_COUNT; brick++) {
         size_t word = block->bricks[brick];
@@ -85,22 +85,23 @@ static void check_young_block(verifier *v, gc_block *block)
 }
 
 /* The next object in an old block that the last marking did not find dead. */
-static size_t next_old(const gc_block *block, size_t word)
+static size_t next_old(const verifier *v, const gc_block *block, size_t word)
 {
-    while ((word = gc_bitmap_next(block->starts, word)) < GC_BLOCK_WORDS && block->is_unswept &&
-           !tn_bitmap_test(block->marks, word))
+    while ((word = gc_bitmap_next(block->starts, word)) < GC_BLOCK_WORDS &&
+           gc_is_unswept(v->gc, block) && !tn_bitmap_test(block->marks, word))
         word++;
     return word;
 }
 
 static void check_old_block(verifier *v, gc_block *block)
 {
-    if (next_old(block, 0) < GC_BLOCK_FIRST_WORD ||
-        (!block->is_unswept && gc_bitmap_next(block->marks, 0) < GC_BLOCK_WORDS))
+    if (next_old(v, block, 0) < GC_BLOCK_FIRST_WORD ||
+        (!gc_is_unswept(v->gc, block) && !gc_allocates_marked(v->gc) &&
+         gc_bitmap_next(block->marks, 0) < GC_BLOCK_WORDS))
         fail(v, "stray bits in the bitmaps of old block %p", (void *)block);
-    for (size_t word = next_old(block, 0), next; word < GC_BLOCK_WORDS && !v->has_failed;
+    for (size_t word = next_old(v, block, 0), next; word < GC_BLOCK_WORDS && !v->has_failed;
          word = next) {
-        next = next_old(block, word + 1);
+        next = next_old(v, block, word + 1);
         check_header(v, block, gc_block_object(block, word), (next - word) * GC_WORD);
     }
 }
@@ -234,35 +235,36 @@ static void check_slots_in(verifier *v, gc_block *block)
              word += gc_word_count(gc_header(gc_block_object(block, word))))
             check_slots(v, gc_block_object(block, word));
     else
-        for (size_t word = 0; (word = next_old(block, word)) < GC_BLOCK_WORDS; word++)
+        for (size_t word = 0; (word = next_old(v, block, word)) < GC_BLOCK_WORDS; word++)
             check_slots(v, gc_block_object(block, word));
 }
 
-static void each_block(verifier *v, void (*check)(verifier *v, gc_block *block))
+static bool is_dead_large(const verifier *v, const gc_block *block)
 {
-    tn_gc *gc = v->gc;
-    const struct {
-        tn_list *blocks;
-        gc_label label;
-    } spaces[] = {{&gc->young.blocks, GC_LABEL_YOUNG}, {&gc->large.young, GC_LABEL_YOUNG},
-                  {&gc->old.swept, GC_LABEL_OLD},      {&gc->old.unswept, GC_LABEL_OLD},
-                  {&gc->fixed.swept, GC_LABEL_OLD},    {&gc->fixed.unswept, GC_LABEL_OLD},
-                  {&gc->large.old, GC_LABEL_OLD}};
-    for (size_t i = 0; i < TN_COUNT_OF(spaces); i++) {
-        GC_EACH_BLOCK (block, spaces[i].blocks) {
-            if (gc_label_of(block) != spaces[i].label || block->has_grey)
-                fail(v, "block %p is on the wrong list", (void *)block);
-            if (v->has_failed)
-                return;
-            check(v, block);
-        }
-    }
+    return block->is_large && gc_is_unswept(v->gc, block) && !gc_is_marked(gc_large_object(block));
+}
+
+static void check_tables(void *context, gc_block *block)
+{
+    verifier *v = context;
+    if (gc_label_of(block) < GC_LABEL_YOUNG || (block->has_grey && !gc_allocates_marked(v->gc)) ||
+        (gc_label_of(block) == GC_LABEL_SPARSE) != (block->batch != NULL))
+        fail(v, "block %p is on the wrong list", (void *)block);
+    if (!v->has_failed && !is_dead_large(v, block))
+        check_block(v, block);
+}
+
+static void check_contents(void *context, gc_block *block)
+{
+    verifier *v = context;
+    if (!v->has_failed && !is_dead_large(v, block))
+        check_slots_in(v, block);
 }
 
 bool gc_verify(tn_gc *gc)
 {
     verifier v = {.gc = gc, .is_incomplete = gc_remembered_is_incomplete(gc)};
-    each_block(&v, check_block);
+    gc_visit_blocks(gc, check_tables, &v);
 
     size_t listed_count = check_remembered(&v, &gc->remembered);
     GC_EACH_MUTATOR (mutator, gc)
@@ -272,6 +274,68 @@ bool gc_verify(tn_gc *gc)
              listed_count);
 
     gc_visit_outside_slots(gc, check_slot, &v);
-    each_block(&v, check_slots_in);
+    gc_visit_blocks(gc, check_contents, &v);
+    return !v.has_failed;
+}
+
+/* ---- Marking again ----
+ *
+ * A second marking would reach an object that the first did not exactly if a root, or a strong slot
+ * of a marked object, leads to one. So this one needs no bitmap of its own. */
+
+static void check_marked_slot(void *context, gc_slot slot)
+{
+    verifier *v = context;
+    gc_object *target = gc_slot_target(v->gc->tags, slot);
+    char place[200];
+    if (gc_is_unmarked(target))
+        fail(v,
+             "missed by marking: the %.100s at %p, which %s holds; it was put there without "
+             "tn_store, or read from a weak slot without tn_load_weak",
+             type_name(v, target), (void *)target, describe_slot(v, slot, place, sizeof place));
+}
+
+static void check_marked_ephemeron(void *context, const gc_record *record, tn_impl_word *words)
+{
+    if (!gc_is_unmarked(gc_slot_target(((verifier *)context)->gc->tags, gc_key_of(record, words))))
+        gc_record_visit(record, words, GC_DEPENDENT, check_marked_slot, context);
+}
+
+static void check_marked_object(void *context, gc_object *object)
+{
+    verifier *v = context;
+    const gc_layout *layout = gc_layout_of(v->gc, object);
+    v->holder = object;
+    if (!gc_is_marked(object))
+        return;
+    if (!layout) {
+        gc_visit_slots(gc_types_by_id(&v->gc->types), object, check_marked_slot, v);
+        return;
+    }
+    gc_layout_visit(layout, gc_whole(object), GC_STRONG, check_marked_slot, v);
+    gc_layout_visit_ephemerons(layout, gc_whole(object), check_marked_ephemeron, v);
+}
+
+static void check_marked_on_stack(void *context, gc_object *object)
+{
+    if (gc_is_unmarked(object))
+        fail(context,
+             "missed by marking: the %.100s at %p, which a fiber's stack holds; it was put there "
+             "while the fiber was suspended",
+             type_name(context, object), (void *)object);
+}
+
+/* The threads' stacks have just been read, and a blocked one's may change at any time. */
+bool gc_verify_marks(tn_gc *gc)
+{
+    verifier v = {.gc = gc};
+    gc_roots_visit(&gc->roots, check_marked_slot, &v);
+    const gc_anchor_kind kinds[] = {GC_ANCHOR_STRONG, GC_ANCHOR_PIN, GC_ANCHOR_QUEUED};
+    for (size_t i = 0; i < TN_COUNT_OF(kinds); i++)
+        gc_anchors_visit(gc, kinds[i], GC_ANCHOR_OLD, check_marked_slot, &v);
+    GC_EACH_FIBER (fiber, &gc->fibers.clean)
+        if (!gc_is_unmarked(fiber->owner))
+            gc_fiber_visit(fiber, false, check_marked_on_stack, &v);
+    gc_visit_old_objects(gc, check_marked_object, &v);
     return !v.has_failed;
 }

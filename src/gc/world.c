@@ -28,6 +28,7 @@ void gc_unpark(void)
 {
     gc_thread *thread = &gc_this_thread;
     set_unparking(true);
+    atomic_store_explicit(&thread->is_blocked, false, memory_order_relaxed);
     for (int state;
          !atomic_compare_exchange_strong(&thread->state, (state = GC_PARKED, &state), 0);)
         tn_os_await_change(&thread->state, state);
@@ -88,7 +89,7 @@ void gc_mutator_resume(gc_mutator *mutator)
     if (mutator->ban_depth)
         return;
     __atomic_store_n(&mutator->fast.impl_limit, mutator->end, __ATOMIC_SEQ_CST);
-    if (atomic_load(&mutator->thread->state) || gc_external_is_due(mutator->gc))
+    if (atomic_load(&mutator->thread->state) || gc_is_prompted(mutator->gc))
         gc_mutator_interrupt(mutator);
 }
 
@@ -190,6 +191,7 @@ static void stop_and_work(void *argument)
     GC_EACH_MUTATOR (mutator, gc)
         let_wake(mutator->thread);
     gc->stopping_ns = tn_os_now_ns();
+    atomic_fetch_add(&gc->work_wanted, 1);
     GC_EACH_MUTATOR (mutator, gc) {
         atomic_fetch_add(&mutator->thread->state, GC_HOLD);
         gc_mutator_interrupt(mutator);
@@ -199,7 +201,11 @@ static void stop_and_work(void *argument)
         may_name &= !await_parking(gc, mutator->thread, may_name);
 
     gc->stop_count++;
+    gc->running_count = 0;
+    GC_EACH_MUTATOR (mutator, gc)
+        gc->running_count += !atomic_load(&mutator->thread->is_blocked);
     wanted->work(wanted->mutator, wanted->argument);
+    atomic_fetch_sub(&gc->work_wanted, 1);
 
     GC_EACH_MUTATOR (mutator, gc) {
         atomic_fetch_sub(&mutator->thread->state, GC_HOLD);
@@ -214,4 +220,5 @@ void gc_stop_world(gc_mutator *mutator, uint64_t seen_count, void (*work)(gc_mut
     gc_check_may_stop(mutator);
     stop wanted = {mutator, seen_count, work, argument};
     gc_run_parked(lock_world_for, &(errand){stop_and_work, &wanted, mutator->gc});
+    gc_helper_prompt(mutator->gc);
 }

@@ -77,19 +77,19 @@ bool gc_young_open(tn_gc *gc, gc_young_space *space, gc_label label, gc_context 
     add_hole(space, base + size, hole_size - size);
     lay_bricks(base, size);
     space->taken_bytes += size;
-    *context = (gc_context){.impl_cursor = base, .impl_limit = base + size};
+    *context = (gc_context){.cursor = base, .limit = base + size};
     return true;
 }
 
 void gc_young_close(gc_young_space *space, gc_context *context)
 {
-    size_t size = (size_t)(context->impl_limit - context->impl_cursor);
+    size_t size = (size_t)(context->limit - context->cursor);
     space->taken_bytes -= size;
-    if (size && context->impl_limit == (char *)space->holes) {
+    if (size && context->limit == (char *)space->holes) {
         size += pop_hole(space);
-        lead_bricks_back(context->impl_limit, context->impl_cursor);
+        lead_bricks_back(context->limit, context->cursor);
     }
-    add_hole(space, context->impl_cursor, size);
+    add_hole(space, context->cursor, size);
     *context = (gc_context){0};
 }
 
@@ -160,7 +160,7 @@ static void keep_young(tn_gc *gc, gc_block *block, gap_visitor *treat_gap)
 
 static void retire(tn_gc *gc, gc_block *block)
 {
-    gc_old_add_block(&gc->old, block);
+    gc_old_add_block(gc, &gc->old, block);
     visit_gaps(gc, block, gc_old_add_hole);
 }
 
@@ -199,7 +199,7 @@ size_t gc_young_relabel(tn_gc *gc)
 {
     size_t promoted_bytes = 0;
     for (gc_block *block; (block = (gc_block *)tn_list_pop(&gc->young.blocks));) {
-        gc_old_add_block(&gc->old, block);
+        gc_old_add_block(gc, &gc->old, block);
         for (char *base = (char *)(block + 1); base < (char *)block + GC_BLOCK_BYTES;) {
             __builtin_prefetch(base + 512, 1);
             uint64_t header = gc_header(gc_object_at(base));

@@ -13,7 +13,9 @@
 #define GC_CONTEXT_BYTES (16 * TN_KIB)
 
 /* A run of memory to bump through. Until it is closed, its block cannot be walked. */
-typedef tn_mutator gc_context;
+typedef struct gc_context {
+    char *cursor, *limit;
+} gc_context;
 
 typedef struct gc_young_space {
     tn_list blocks;

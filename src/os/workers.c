@@ -9,17 +9,21 @@
 
 #define DEFAULT_WORKERS_MAX 7
 #define WORKERS_MAX 63
+#define AWAITED 2 /* in a job's `is_running` */
 
 static tn_lock owner; /* held from enlisting to dismissal */
 static pthread_t threads[WORKERS_MAX];
 static size_t started_count;
 static bool is_forked;
 
-static tn_lock lock; /* guards the task */
+static tn_lock lock; /* guards the task and the jobs */
+static tn_list jobs; /* that are posted and not running */
+static size_t running_job_count;
 static void (*task)(void *);
 static void *task_argument;
 static size_t vacancy_count;
 static atomic_int round_number; /* workers sleep on it */
+static atomic_int sleeper_count;
 static atomic_int busy_count;
 static atomic_bool is_retiring;
 
@@ -40,27 +44,68 @@ size_t tn_workers_allowed(void)
     return tn_min(TN_PEEK(core_count) - 1, DEFAULT_WORKERS_MAX);
 }
 
+/* These two are called with the lock, and let go of it meanwhile. */
+static void join_team(void)
+{
+    void (*work)(void *) = task;
+    void *argument = task_argument;
+    TN_POKE(vacancy_count, vacancy_count - 1);
+    atomic_fetch_add(&busy_count, 1);
+    tn_lock_release(&lock);
+    work(argument);
+    if (atomic_fetch_sub(&busy_count, 1) == 1)
+        tn_os_wake_all(&busy_count);
+    tn_lock_acquire(&lock);
+}
+
+static void run_job(tn_job *job)
+{
+    atomic_store(&job->is_posted, false);
+    atomic_store(&job->is_running, true);
+    running_job_count++;
+    tn_lock_release(&lock);
+    bool wants_more = job->step(job);
+    tn_lock_acquire(&lock);
+    running_job_count--;
+    if (wants_more)
+        atomic_store(&job->is_posted, true);
+    if (atomic_load(&job->is_posted))
+        tn_list_append(&jobs, &job->link);
+    if (atomic_exchange(&job->is_running, false) == AWAITED)
+        tn_os_wake_all(&job->is_running);
+}
+
+static void await_news(int seen)
+{
+    tn_lock_release(&lock);
+    if (!tn_os_spin_while(&round_number, seen)) {
+        atomic_fetch_add(&sleeper_count, 1);
+        tn_os_await_change(&round_number, seen);
+        atomic_fetch_sub(&sleeper_count, 1);
+    }
+    tn_lock_acquire(&lock);
+}
+
 static void *serve(void *unused)
 {
-    for (;;) {
-        tn_lock_acquire(&lock);
-        int seen = atomic_load(&round_number);
-        void (*work)(void *) = vacancy_count ? task : NULL;
-        void *argument = task_argument;
-        if (work) {
-            vacancy_count--;
-            atomic_fetch_add(&busy_count, 1);
-        }
-        tn_lock_release(&lock);
-        if (work) {
-            work(argument);
-            if (atomic_fetch_sub(&busy_count, 1) == 1)
-                tn_os_wake_all(&busy_count);
-        }
-        if (atomic_load(&is_retiring))
-            return unused;
-        tn_os_await_change(&round_number, seen);
+    tn_lock_acquire(&lock);
+    for (int seen; seen = atomic_load(&round_number), !atomic_load(&is_retiring);) {
+        if (vacancy_count)
+            join_team();
+        else if (jobs.first)
+            run_job((tn_job *)tn_list_pop(&jobs));
+        else
+            await_news(seen);
     }
+    tn_lock_release(&lock);
+    return unused;
+}
+
+static void announce(void)
+{
+    atomic_fetch_add(&round_number, 1);
+    if (atomic_load(&sleeper_count))
+        tn_os_wake_all(&round_number);
 }
 
 static void post(void (*work)(void *), void *argument, size_t count)
@@ -68,9 +113,16 @@ static void post(void (*work)(void *), void *argument, size_t count)
     tn_lock_acquire(&lock);
     task = work;
     task_argument = argument;
-    vacancy_count = count;
-    atomic_fetch_add(&round_number, count > 0);
+    TN_POKE(vacancy_count, count);
     tn_lock_release(&lock);
+}
+
+/* Needs `owner`. */
+static void start_up_to(size_t count)
+{
+    while (started_count < count &&
+           !tn_os_start_thread(&threads[started_count], "tenure-worker", serve, NULL))
+        TN_POKE(started_count, started_count + 1);
 }
 
 bool tn_workers_enlist(void (*work)(void *), void *argument)
@@ -78,16 +130,52 @@ bool tn_workers_enlist(void (*work)(void *), void *argument)
     size_t allowed = tn_workers_allowed();
     if (!allowed || !tn_lock_try(&owner))
         return false;
-    while (started_count < allowed &&
-           !tn_os_start_thread(&threads[started_count], "tenure-worker", serve, NULL))
-        started_count++;
+    start_up_to(allowed);
     if (!started_count) {
         tn_lock_release(&owner);
         return false;
     }
-    post(work, argument, allowed);
-    tn_os_wake_all(&round_number);
+    post(work, argument, tn_min(allowed, started_count));
+    announce();
     return true;
+}
+
+bool tn_workers_are_enlisted(void)
+{
+    return TN_PEEK(vacancy_count) > 0;
+}
+
+void tn_workers_post(tn_job *job)
+{
+    if (atomic_load(&job->is_posted))
+        return;
+    tn_lock_acquire(&lock);
+    bool is_new = !atomic_exchange(&job->is_posted, true) && !atomic_load(&job->is_running);
+    if (is_new)
+        tn_list_append(&jobs, &job->link);
+    size_t wanted_count = tn_min(running_job_count + 1, tn_workers_allowed());
+    tn_lock_release(&lock);
+    if (!is_new)
+        return;
+    if (TN_PEEK(started_count) < wanted_count && tn_lock_try(&owner)) {
+        start_up_to(wanted_count);
+        tn_lock_release(&owner);
+    }
+    announce();
+}
+
+void tn_workers_withdraw(tn_job *job)
+{
+    tn_lock_acquire(&lock);
+    while (atomic_load(&job->is_running)) {
+        atomic_store(&job->is_running, AWAITED);
+        tn_lock_release(&lock);
+        tn_os_await_change(&job->is_running, AWAITED);
+        tn_lock_acquire(&lock);
+    }
+    if (atomic_exchange(&job->is_posted, false))
+        tn_list_remove(&jobs, &job->link);
+    tn_lock_release(&lock);
 }
 
 void tn_workers_dismiss(void)
@@ -104,8 +192,7 @@ __attribute__((destructor)) static void retire(void)
     if (!tn_checker_is_present || !tn_lock_try(&owner))
         return;
     atomic_store(&is_retiring, true);
-    atomic_fetch_add(&round_number, 1);
-    tn_os_wake_all(&round_number);
+    announce();
     for (size_t i = 0; i < started_count; i++)
         pthread_join(threads[i], NULL);
 }
@@ -113,7 +200,9 @@ __attribute__((destructor)) static void retire(void)
 void tn_workers_forget(void)
 {
     owner = lock = (tn_lock){0};
-    started_count = vacancy_count = 0;
+    jobs = (tn_list){0};
+    started_count = vacancy_count = running_job_count = 0;
+    atomic_store(&sleeper_count, 0);
     atomic_store(&busy_count, 0);
     is_forked = true;
 }

@@ -28,6 +28,10 @@ typedef struct tn_leaf {
 
 extern TN_HIDDEN struct tn_pagemap {
     tn_leaf absent;
+    /* Untouched pages share one frame, and AMD's caches miss each time that a line is read by
+     * another address. So NULL's distance must not lie at the same offset in a page as its label or
+     * its entry. */
+    char skew[128];
     uintptr_t distances[TN_LEAF_COUNT];
 } tn_pagemap;
 

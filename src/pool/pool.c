@@ -93,7 +93,8 @@ static size_t prefault_size(const tn_pool *pool, const tn_request *request)
     size_t used = tn_pool_used(pool);
     size_t affordable =
         (used >= LARGE_POOL_BYTES ? used : tn_min(used, pool->dense_bytes)) / PREFAULT_RATIO;
-    if (request->size <= TN_HUGE_PAGE_BYTES && affordable >= TN_HUGE_PAGE_BYTES && wants_huge(pool))
+    if (request->size <= TN_HUGE_PAGE_BYTES && affordable >= TN_HUGE_PAGE_BYTES &&
+        !request->is_hurried && wants_huge(pool))
         return TN_HUGE_PAGE_BYTES;
     size_t size = tn_max(request->size, PREFAULT_BYTES);
     return request->use == TN_USE_DENSE && size <= affordable ? size : 0;
@@ -140,7 +141,7 @@ static tn_span *take_prefaulted(tn_pool *pool, const tn_request *request)
         pool->dense_bytes += tn_max(size, request->size);
     if (!size)
         return NULL;
-    bool huge = size == TN_HUGE_PAGE_BYTES && wants_huge(pool);
+    bool huge = size == TN_HUGE_PAGE_BYTES && !request->is_hurried && wants_huge(pool);
     tn_span *span = cut_clean(pool, size, tn_max(request->alignment, huge ? size : 0));
     if (!span)
         return NULL;
@@ -202,7 +203,7 @@ static tn_span *take_extended(tn_pool *pool, const tn_request *request, size_t f
 static tn_span *take_unfaulted(tn_pool *pool, const tn_request *request)
 {
     size_t huge_bytes = tn_density_grant(&pool->density, request->size);
-    huge_bytes = wants_huge(pool) ? huge_bytes : 0;
+    huge_bytes = wants_huge(pool) && !request->is_hurried ? huge_bytes : 0;
     size_t frame = huge_bytes ? TN_HUGE_PAGE_BYTES : TN_UNIT_BYTES;
     /* One who asks whether it is zero would have to clear it, and so touch it all. */
     tn_span *span = request->zeroed ? NULL : take_extended(pool, request, frame);

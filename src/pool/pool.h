@@ -61,7 +61,8 @@ typedef struct tn_request {
     size_t size;      /* whole units */
     size_t alignment; /* 0 for a unit's */
     tn_use use;
-    bool *zeroed; /* if not NULL, is told whether the span is known to be zero */
+    bool is_hurried; /* the caller cannot wait for a huge page's fault */
+    bool *zeroed;    /* if not NULL, is told whether the span is known to be zero */
 } tn_request;
 
 /* Returns a busy span, charged to the account, for the caller to tag; or NULL. */

@@ -29,8 +29,8 @@ static void each_flag_overrides_its_variable(void **state)
         } else if (spec->form == TN_FORM_SIZE) {
             assert_flag_sets(spec, "--", "='512 MiB'", "512 MiB\n");
         } else {
-            assert_flag_sets(spec, "--", " 12", "12\n");
-            assert_flag_sets(spec, "--", "=12 --", "12\n");
+            assert_flag_sets(spec, "--", " 120", "120\n");
+            assert_flag_sets(spec, "--", "=120 --", "120\n");
         }
     }
 }

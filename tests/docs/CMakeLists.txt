@@ -19,6 +19,9 @@ foreach(page IN LISTS pages)
         add_test(NAME docs.${name} COMMAND ${command})
         if(name MATCHES "^(gc|guide)")
             add_test(NAME docs.${name}.stress COMMAND ${command})
+            add_test(NAME docs.${name}.slices COMMAND ${command})
+            set_tests_properties(docs.${name}.slices PROPERTIES
+                                 ENVIRONMENT "TENURE_GC_STRESS_SLICES=1;TENURE_GC_VERIFY=1")
             set_tests_properties(docs.${name}.stress
                                  PROPERTIES ENVIRONMENT "TENURE_GC_STRESS=1;TENURE_GC_VERIFY=1")
         endif()
@@ -29,4 +32,5 @@ get_property(tests DIRECTORY PROPERTY TESTS)
 set_tests_properties(${tests} PROPERTIES TIMEOUT 300)
 
 # The guide starts from a program that frees nothing.
-set_property(TEST docs.guide docs.guide.stress APPEND PROPERTY ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
+set_property(TEST docs.guide docs.guide.stress docs.guide.slices APPEND
+             PROPERTY ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)

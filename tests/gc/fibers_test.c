@@ -85,8 +85,9 @@ struct task {
 
 static size_t freed_count;
 
-static void free_task(void *task)
+static void free_task(tn_gc *gc, void *task)
 {
+    (void)gc;
     coroutine_free(((struct task *)task)->routine);
     freed_count++;
 }

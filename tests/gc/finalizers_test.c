@@ -18,8 +18,9 @@ static void note(tn_mutator *mutator, void *object, void *context)
     seen.finalized[((struct node *)object)->value]++;
 }
 
-static void release(void *object)
+static void release(tn_gc *gc, void *object)
 {
+    (void)gc;
     long number = ((struct node *)object)->value;
     seen.released[number]++;
     seen.finalized_at_release[number] = seen.finalized[number];

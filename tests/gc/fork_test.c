@@ -19,8 +19,9 @@ static bool may_malloc(void)
     return !process_is_sanitized();
 }
 
-static void close_stream(void *object)
+static void close_stream(tn_gc *gc, void *object)
 {
+    (void)gc;
     FILE *stream = *(FILE **)object;
     REQUIRE(!stream || fclose(stream) == 0);
 }

@@ -24,8 +24,9 @@ static void trace_table(void *object, tn_tracer *tracer)
             tn_trace_ref(tracer, &self->cells[i].object);
 }
 
-static void release_table(void *object)
+static void release_table(tn_gc *gc, void *object)
 {
+    (void)gc;
     free(((table *)object)->cells);
 }
 

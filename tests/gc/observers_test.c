@@ -63,9 +63,10 @@ static void test_a_listener_hears_collections_and_growth(void **state)
     fixture_destroy(heap);
 }
 
-static void release_mebibyte(void *object)
+static void release_mebibyte(tn_gc *gc, void *object)
 {
-    tn_gc_add_external(*(tn_gc **)object, -(ptrdiff_t)MIB);
+    (void)object;
+    tn_gc_add_external(gc, -(ptrdiff_t)MIB);
 }
 
 /* Owners of a mebibyte each pass through a ring of `kept_count`. Returns the most outstanding. */
@@ -75,9 +76,7 @@ static size_t cycle_owners(fixture *heap, size_t kept_count, size_t count)
     tn_type type = define_type(heap, (tn_type_spec){.size = 8, .release = release_mebibyte});
     heap->roots[0] = new_list(heap, kept_count);
     for (size_t i = 0; i < count; i++) {
-        tn_gc **owner = TN_MUST(tn_new(heap->mutator, type));
-        *owner = heap->gc;
-        set_item(heap, 0, i % kept_count, owner);
+        set_item(heap, 0, i % kept_count, TN_MUST(tn_new(heap->mutator, type)));
         tn_gc_add_external(heap->gc, MIB);
         if (stats_of(heap).external_bytes > most_bytes)
             most_bytes = stats_of(heap).external_bytes;

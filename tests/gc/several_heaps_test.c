@@ -94,8 +94,9 @@ static void test_heaps_come_and_go_while_another_collects(void)
 
 static size_t finalized_count, released_count;
 
-static void release(void *object)
+static void release(tn_gc *gc, void *object)
 {
+    (void)gc;
     (void)object;
     released_count++;
 }

@@ -14,8 +14,9 @@ static void trace_even_words(void *object, tn_tracer *tracer)
         tn_trace_value(tracer, (tn_value *)object + i);
 }
 
-static void count_release(void *object)
+static void count_release(tn_gc *gc, void *object)
 {
+    (void)gc;
     (void)object;
     shape_unreleased_count--;
 }

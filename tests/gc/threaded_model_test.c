@@ -18,15 +18,28 @@ static const struct {
     {{.verify = true, .young_bytes = 64 << 10, .large_bytes = 4 << 10}, 20000},
     {{.never_move = true, .stress = 300, .verify = true}, 12000},
     {{.limit_bytes = 3 << 20}, 40000},
+    {{.stress_slices = true, .verify = true}, 8000},
+    {{.stress_slices = true, .stress = 9, .exact_only = true, .large_bytes = 4 << 10}, 20000},
+    {{.stress_slices = true, .stress = 17, .limit_bytes = 4 << 20}, 20000},
+    {{.pause_goal_us = 50}, 60000},
+    {{.pause_goal_us = TN_ZERO}, 40000},
 };
+
+static uint64_t sliced_count, relocated_bytes;
 
 static void run_mode(rng *random, size_t mode, size_t thread_count, size_t percent)
 {
     trial plan = {modes[mode].options, &taggings[rng_below(random, TAGGING_COUNT)], thread_count,
                   modes[mode].step_count * percent / 100 / thread_count,
                   .collects = rng_one_in(random, 3)};
+    /* Teams and the helper need workers, however few the cores. */
+    static const char *const thread_counts[] = {"1", "3", "10"};
+    REQUIRE(
+        tn_set_option("TENURE_THREADS", thread_counts[rng_below(random, COUNT_OF(thread_counts))]));
     tn_gc_stats stats = trial_run(random, plan).stats;
     assert_true(stats.young_collections + stats.full_collections > 0);
+    sliced_count += stats.sliced_collections;
+    relocated_bytes += stats.relocated_bytes;
 }
 
 static void test_each_mode_on_each_count_of_threads(void **state)
@@ -37,6 +50,7 @@ static void test_each_mode_on_each_count_of_threads(void **state)
         for (size_t mode = 0; mode < COUNT_OF(modes); mode++)
             if ((mode + thread_count) % (process_is_sanitized() ? 4 : 2) == 0 || !mode)
                 run_mode(&random, mode, thread_count, process_is_sanitized() ? 30 : 100);
+    assert_true(sliced_count > 0 && relocated_bytes > 0);
 }
 
 static void test_soak(void **state)
@@ -54,8 +68,6 @@ static void test_soak(void **state)
 
 int main(void)
 {
-    /* Teams form only where there is a worker, however few the cores. */
-    REQUIRE(getenv("TENURE_THREADS") || tn_set_option("TENURE_THREADS", "3"));
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_each_mode_on_each_count_of_threads),
         cmocka_unit_test(test_soak),

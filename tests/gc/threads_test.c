@@ -269,8 +269,9 @@ static void test_key_destructors_run_before_the_detach(void)
 static size_t release_count;
 
 /* As close() would be. */
-static void release_at_cancellation_point(void *object)
+static void release_at_cancellation_point(tn_gc *gc, void *object)
 {
+    (void)gc;
     (void)object;
     pthread_testcancel();
     release_count++;

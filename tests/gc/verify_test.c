@@ -155,8 +155,9 @@ static void hold_a_foreign_object(void *unused)
     tn_handle_create(fixture_create((tn_gc_options){0})->mutator, foreign, TN_HANDLE_STRONG);
 }
 
-static void allocate_in_release(void *object)
+static void allocate_in_release(tn_gc *gc, void *object)
 {
+    (void)gc;
     new_node(*(fixture **)object, 1);
 }
 

@@ -6,6 +6,9 @@
 
 enum { COUNT = 20000 };
 
+/* With no pause goal, stores bring on no collection, and no blocks are taken ahead of need. */
+static const tn_gc_options options = {.verify = true, .pause_goal_us = TN_ZERO};
+
 /* Lowers the limit to what the heap holds, and takes away the lists that it has. */
 static void starve(fixture *heap)
 {
@@ -47,7 +50,7 @@ static void test_marking_with_no_work_list(void **state)
 {
     (void)state;
     rng random = rng_start();
-    fixture *heap = fixture_create((tn_gc_options){.verify = true});
+    fixture *heap = fixture_create(options);
     root_tangle(heap, &random);
     root_numbered_nodes(heap, 2, COUNT);
     uint64_t digest = walk_tangle(heap);
@@ -56,7 +59,7 @@ static void test_marking_with_no_work_list(void **state)
 
     starve(heap);
     collect(heap, 2);
-    assert_int_equal(heap->gc->worklist.capacity, 0);
+    assert_true(heap->gc->cycle.marker.has_searched);
     assert_in_range(stats_of(heap).live_bytes, live_bytes - COUNT * sizeof(void *) - 4 * KIB,
                     live_bytes);
     compact(heap);
@@ -70,7 +73,7 @@ static void test_marking_with_no_work_list(void **state)
 static void test_a_young_collection_with_no_room_and_no_work_list(void **state)
 {
     (void)state;
-    fixture *heap = fixture_create((tn_gc_options){.verify = true});
+    fixture *heap = fixture_create(options);
     root_numbered_nodes(heap, 0, 5000);
     void **recorded = record_addresses(heap, 0);
     starve(heap);
@@ -99,7 +102,7 @@ static void test_a_remembered_set_that_overflows(void **state)
 {
     (void)state;
     enum { STORES = 2000 };
-    fixture *heap = fixture_create((tn_gc_options){.verify = true});
+    fixture *heap = fixture_create(options);
     root_numbered_nodes(heap, 0, STORES);
     heap->roots[1] = new_list(heap, 100000);
     collect(heap, 2);
@@ -130,7 +133,7 @@ static NOINLINE void fill_with_young(fixture *heap, size_t count)
 static void test_remembered_slots_that_cannot_be_carried_over(void **state)
 {
     (void)state;
-    fixture *heap = fixture_create((tn_gc_options){.verify = true});
+    fixture *heap = fixture_create(options);
     heap->roots[0] = new_list(heap, 2000);
     collect(heap, 2);
     fill_with_young(heap, 2000);

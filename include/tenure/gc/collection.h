@@ -12,6 +12,11 @@ TN_API void tn_gc_collect(tn_mutator *mutator, int generation);
  * the system. */
 TN_API void tn_gc_compact(tn_mutator *mutator);
 
+/* Does the collector's work now rather than later, and returns by `deadline_ns`, a time on
+ * CLOCK_MONOTONIC: for a game between frames, say. A young collection is begun only with a whole
+ * pause goal to spare. Returns whether work is left. A heap with no pause goal has none. */
+TN_API bool tn_gc_work_until(tn_mutator *mutator, uint64_t deadline_ns);
+
 /* Collects everything, and calls `visit` on each survivor while the other threads stay stopped. It
  * must return, and neither store nor reach a safepoint. */
 TN_API void tn_gc_walk(tn_mutator *mutator, void (*visit)(void *object, void *context),
@@ -32,10 +37,18 @@ typedef enum tn_pause_kind { TN_PAUSE_YOUNG, TN_PAUSE_SLICE, TN_PAUSE_FULL } tn_
 #define TN_PAUSE_BUCKET_COUNT 16
 #define TN_PAUSE_BOUND_NS(bucket) ((uint64_t)15625 << (bucket))
 
+/* Why a heap with a pause goal stopped the program for as long as it took. */
+typedef enum tn_fallback {
+    TN_FALLBACK_LIMIT,  /* an allocation found no room */
+    TN_FALLBACK_OUTRUN, /* memory grew far past its budget before marking ended */
+    TN_FALLBACK_TABLES  /* the collector's own lists could not grow, or a fork cut them short */
+} tn_fallback;
+
 typedef struct tn_gc_stats {
     uint64_t young_collections; /* of generations 0 and 1 alone */
     uint64_t full_collections;
-    uint64_t compactions; /* full collections that also compacted */
+    uint64_t sliced_collections; /* full collections that ran beside the program */
+    uint64_t compactions;        /* full collections that also compacted */
     uint64_t pause_total_ns;
     uint64_t pause_max_ns;
     uint64_t allocated_bytes; /* headers included; brought up to date by each collection */
@@ -50,6 +63,10 @@ typedef struct tn_gc_stats {
     uint64_t parallel_copies,
         parallel_marks; /* young and full collections that called on workers */
     uint64_t fiber_scans;
+    uint64_t helper_bytes;    /* marked by the helper thread, or its other work in proportion */
+    uint64_t relocated_bytes; /* out of sparse blocks, as the program ran */
+    uint64_t slowdowns;       /* slices that ended with the collector still behind */
+    uint64_t fallbacks[3];    /* by tn_fallback */
     uint64_t pauses[3][TN_PAUSE_BUCKET_COUNT]; /* by tn_pause_kind; the wait for threads included */
 } tn_gc_stats;
 

@@ -1,8 +1,8 @@
 /* Finalizers. A collection that finds an object unreachable goes through these steps:
  *
  * 1. It clears the weak handles, weak slots and ephemerons that refer to it, in reachable objects.
- * 2. If the object has a finalizer, it queues that and keeps the object, with all that it leads to,
- *    even weakly. Objects that die together are queued together, in no order, cycles included.
+ * 2. If the object has a finalizer, it queues that and keeps the object, with all that it leads to.
+ * Objects that die together are queued together, in no order, cycles included.
  * 3. Otherwise it calls the type's release hook.
  *
  * So a finalizer finds the weak references to its object gone, and its entries in weak maps too.

@@ -6,10 +6,11 @@
 
 typedef struct tn_gc tn_gc;
 
-/* The part of an attached thread's state that inline code reads: its allocation context. */
+/* The part of an attached thread's state that inline code reads. */
 typedef struct tn_mutator {
     char *impl_cursor; /* the bytes from cursor to limit are zero */
     char *impl_limit;  /* another thread makes it NULL to ask for a safepoint */
+    bool impl_filters; /* weak slots may name dead objects */
 } tn_mutator;
 
 /* A word that is a reference or an immediate, as the heap's tag options decide. */
@@ -18,7 +19,11 @@ typedef uint64_t tn_value;
 typedef enum tn_gc_event_kind {
     TN_GC_STARTING, /* a collection; every attached thread has stopped */
     TN_GC_ENDED,    /* they have yet to go on */
-    TN_GC_GREW      /* the heap holds more than it ever has */
+    TN_GC_GREW,     /* the heap holds more than it ever has */
+
+    /* Generation 2 is collected in slices from the one to the other. The threads are stopped. */
+    TN_GC_CYCLE_STARTED,
+    TN_GC_CYCLE_ENDED
 } tn_gc_event_kind;
 
 typedef struct tn_gc_event {
@@ -35,6 +40,10 @@ typedef struct tn_gc_options {
      * three quarters of the tightest cgroup's limit, or else of physical memory. */
     size_t limit_bytes;
 
+    /* How long a pause should take, in microseconds: from 50 to ten million. The default is
+     * TENURE_GC_PAUSE_GOAL, which is 1000. TN_ZERO sets no goal, for the most throughput. */
+    size_t pause_goal_us;
+
     /* A tn_value is a reference when `(value & tag_mask) == reference_tag`. Its address is then
      * bits 3 to 47, and may be NULL; the other bits are kept when the object moves. Both options
      * use only those other bits. By default every value is a reference.
@@ -50,6 +59,10 @@ typedef struct tn_gc_options {
      * copies. The default is TENURE_GC_STRESS. */
     size_t stress;
 
+    /* Collect generation 2 all the time, in a tiny slice at every allocation, and empty every
+     * sparse block. `stress` is then 64 by default. TENURE_GC_STRESS_SLICES=1 turns this on. */
+    bool stress_slices;
+
     /* Run tn_gc_verify around each collection, and end the process on a fault. TENURE_GC_VERIFY=1
      * turns this on for every heap. */
     bool verify;
@@ -57,7 +70,8 @@ typedef struct tn_gc_options {
     /* Scan no stack. A reference in a local variable is then stale after any safepoint. */
     bool exact_only;
 
-    /* Move nothing, and keep one generation, so that plain stores will do and addresses last. */
+    /* Move nothing, and keep one generation, so that plain stores will do and addresses last. With
+     * no barrier to rely on, each collection is one pause. */
     bool never_move;
 
     const char *name;
@@ -67,7 +81,8 @@ typedef struct tn_gc_options {
     /* How much the heap takes from its pool at a time: 256 KiB by default, at most 1 GiB. */
     size_t segment_bytes;
 
-    /* Generation 0's first budget, and its least: 256 KiB by default, from 64 KiB to 1 GiB. */
+    /* Generation 0's first budget, 256 KiB by default. One that is given, from 64 KiB to 1 GiB, is
+     * also its least. */
     size_t young_bytes;
 
     /* Objects this large have pages of their own and never move: 85,000 by default, from 4 KiB to
@@ -90,9 +105,9 @@ static inline tn_gc *tn_gc_create(const tn_gc_options *options)
     return tn_impl_gc_create(options, sizeof *options);
 }
 
-/* Runs every finalizer of `gc`, which may be NULL, though none that those register; then every
- * release hook. Then frees the heap with its objects, handles and fibers. No other thread may be
- * attached. */
+/* Runs every finalizer of `gc`, which may be NULL, though none that those register, with a mutator
+ * that may be new; then every release hook. Then frees the heap with its objects, handles and
+ * fibers. No other thread may be attached. */
 TN_API void tn_gc_destroy(tn_gc *gc);
 
 #endif

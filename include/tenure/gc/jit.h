@@ -1,7 +1,8 @@
 /* The fast paths, for a compiler that emits them. With `p` from tn_gc_fast_paths, and `m` a
  * mutator:
  *
- *   allocate  cursor = load(m + p.cursor_offset); next = cursor + shape.footprint_bytes
+ *   allocate  if (shape.footprint_bytes == 0) return p.allocate(m, type, count)
+ *             cursor = load(m + p.cursor_offset); next = cursor + shape.footprint_bytes
  *             if (next > load(m + p.limit_offset), unsigned) return p.allocate(m, type, count)
  *             store(m + p.cursor_offset, next); store(cursor, shape.header)
  *             return cursor + p.header_bytes

@@ -21,6 +21,7 @@ enum {
 TN_API void *tn_impl_new(tn_mutator *mutator, tn_type type, size_t count);
 TN_API void tn_impl_store(tn_mutator *mutator, void *holder, void *slot, uint64_t word,
                           bool is_value);
+TN_API uint64_t tn_impl_load_weak(tn_mutator *mutator, const void *slot, bool is_value);
 TN_API void tn_impl_will_change(tn_mutator *mutator, void *holder);
 
 static inline uint64_t tn_impl_header(const void *object)
@@ -73,7 +74,7 @@ static inline void *tn_new_array(tn_mutator *mutator, tn_type type, size_t count
 }
 
 /* As tn_new_array, for an object that never moves; `count` is 0 for a type with no tail. Such
- * objects are kept together, and only a full collection frees them. */
+ * objects are kept together, and only a full collection is sure to free them. */
 TN_API void *tn_new_pinned(tn_mutator *mutator, tn_type type, size_t count);
 
 /* ---- Stores ----
@@ -122,16 +123,22 @@ static inline void tn_will_change(tn_mutator *mutator, void *holder)
  * Weak slots, and all the slots of an ephemeron, are read only by these and by tn_store_range. A
  * plain read could find a dead object that the collector has yet to clear. */
 
+static inline uint64_t tn_impl_load(tn_mutator *mutator, const void *slot, bool is_value)
+{
+    return TN_UNLIKELY(mutator->impl_filters)
+               ? tn_impl_load_weak(mutator, slot, is_value)
+               : __atomic_load_n((const tn_impl_word *)slot, __ATOMIC_RELAXED);
+}
+
+/* Reading keeps nothing alive. */
 static inline void *tn_load_weak(tn_mutator *mutator, const void *slot)
 {
-    (void)mutator;
-    return (void *)__atomic_load_n((const tn_impl_word *)slot, __ATOMIC_RELAXED);
+    return (void *)tn_impl_load(mutator, slot, false);
 }
 
 static inline tn_value tn_load_weak_value(tn_mutator *mutator, const tn_value *slot)
 {
-    (void)mutator;
-    return __atomic_load_n((const tn_impl_word *)slot, __ATOMIC_RELAXED);
+    return tn_impl_load(mutator, slot, true);
 }
 
 /* ---- Questions ---- */

@@ -78,9 +78,9 @@ typedef struct tn_type_spec {
      * keeps its tag bits. Each is a reference unless it is also in `values`. See tn_load_weak. */
     uint64_t weak;
 
-    /* One field, likewise, that makes the struct an ephemeron: its other slots keep their targets
-     * alive only while the key's target lives, and are cleared with the key. A key that refers to
-     * nothing counts as alive. */
+    /* One field, likewise, that makes the struct an ephemeron: its other slots, but for a tail and
+     * a callback's, keep their targets alive only while the key's target lives, and their
+     * references are cleared with the key. A key that refers to nothing counts as alive. */
     uint64_t key;
 
     const tn_field *fields; /* further slots */
@@ -97,7 +97,7 @@ typedef struct tn_type_spec {
     /* Frees what a dead object owns outside the heap, within the collection that finds it dead,
      * after any finalizer. The object's references are stale by then. It may call tn_free and
      * tn_gc_add_external, and nothing else of the collector's. */
-    void (*release)(void *object);
+    void (*release)(tn_gc *gc, void *object);
 } tn_type_spec;
 
 TN_API tn_type tn_impl_gc_define(tn_gc *gc, const tn_type_spec *spec, size_t spec_size);

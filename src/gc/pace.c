@@ -1,0 +1,204 @@
+#include "gc/pace.h"
+
+#include "gc/collect.h"
+
+/* A heap smaller than this is not worth a thread. */
+#define HELPER_MIN_BYTES (8 * TN_MIB)
+
+#define SUPPLY_STEP_BYTES (256 * TN_KIB)
+
+static size_t work_left(const tn_gc *gc)
+{
+    if (gc->phase >= GC_SWEEPING)
+        return (gc->old.unswept_count + gc->fixed.unswept_count) * GC_STEP_WORK;
+    return tn_excess(gc_policy_marking_work(&gc->policy, gc->cycle.grown_before),
+                     gc->cycle.marker.work_bytes);
+}
+
+static void review_supply(tn_gc *gc)
+{
+    const size_t *budgets = gc->policy.budget_bytes;
+    size_t young_bytes = budgets[0] + budgets[0] / 8 + budgets[1] + GC_BLOCK_BYTES;
+    size_t most = young_bytes + gc->segment_bytes +
+                  tn_excess(budgets[2], gc->grown_bytes + gc->old.hole_bytes);
+    if (!gc->goal_ns) {
+        gc_supply_release(gc, most);
+        return;
+    }
+    size_t spare = tn_min(gc_old_bytes(gc) / 2, gc_blocks_room(gc) / 4);
+    size_t least = tn_min(young_bytes, spare);
+    size_t ample = least + (gc->pacer.has_helper ? tn_min(spare / 8, 8 * TN_MIB) : 0);
+    gc_supply_aim(gc, least, ample, tn_max(most, ample + gc->segment_bytes));
+}
+
+void gc_pace_review(tn_gc *gc, size_t unallocated_bytes)
+{
+    gc_pacer *pacer = &gc->pacer;
+    TN_POKE(pacer->has_helper, gc->goal_ns && gc->running_count <= tn_workers_allowed() &&
+                                   (gc->stress || gc_old_bytes(gc) >= HELPER_MIN_BYTES));
+    gc_pace pace = {0};
+    if (gc->goal_ns && gc->phase != GC_IDLE)
+        pace =
+            gc_policy_pace(&gc->policy, (gc_progress){work_left(gc), gc->grown_bytes,
+                                                      gc->phase >= GC_SWEEPING, pacer->has_helper});
+    if (!pacer->has_helper)
+        pace.tolerance = tn_min(pace.tolerance, GC_SLICE_LEAST_WORK);
+    /* A collection that came early still stands for a whole generation's worth of progress. */
+    ptrdiff_t debt =
+        TN_PEEK(pacer->debt) + (ptrdiff_t)(unallocated_bytes * pace.per_young_kib / TN_KIB);
+    ptrdiff_t bound = (ptrdiff_t)(4 * pace.tolerance + 16 * pace.per_young_kib);
+    TN_POKE(pacer->debt, debt > bound ? bound : debt < -bound ? -bound : debt);
+    TN_POKE(pacer->pace.per_young_kib, pace.per_young_kib);
+    TN_POKE(pacer->pace.per_old_kib, pace.per_old_kib);
+    TN_POKE(pacer->pace.tolerance, pace.tolerance);
+    TN_POKE(pacer->need, gc->goal_ns ? (int)gc_cycle_need(gc) : GC_NEEDS_NOTHING);
+    review_supply(gc);
+}
+
+void gc_pace_credit(tn_gc *gc, const gc_slice *slice)
+{
+    __atomic_fetch_sub(&gc->pacer.debt, (ptrdiff_t)slice->done, __ATOMIC_RELAXED);
+    TN_POKE(gc->pacer.need, (int)gc_cycle_need(gc));
+}
+
+static void work_stopped(gc_mutator *mutator, void *slice)
+{
+    gc_collect_slice(mutator->gc, slice);
+}
+
+static bool is_far_behind(const gc_pacer *pacer)
+{
+    return TN_PEEK(pacer->debt) > 3 * (ptrdiff_t)TN_PEEK(pacer->pace.tolerance);
+}
+
+/* Other threads run on. If one of them has the work lock, this one can only be slowed by waiting.
+ */
+static void work_beside(tn_gc *gc, gc_slice *slice, uint64_t start_ns)
+{
+    slice->wanted = &gc->work_wanted;
+    bool has_lock;
+    while (!(has_lock = tn_lock_try(&gc->work_lock)) && is_far_behind(&gc->pacer) &&
+           !atomic_load(slice->wanted) && tn_os_now_ns() < slice->deadline_ns)
+        tn_os_spin_while(&gc->work_lock.state, TN_LOCK_HELD);
+    if (has_lock) {
+        gc_cycle_advance(gc, slice, false);
+        gc_pace_credit(gc, slice);
+        tn_lock_release(&gc->work_lock);
+    } else if (tn_os_now_ns() - start_ns < TN_PAUSE_BOUND_NS(0)) {
+        return;
+    }
+    gc_lock(gc);
+    gc_count_pause(gc, TN_PAUSE_SLICE, tn_os_now_ns() - start_ns);
+    gc_unlock(gc);
+}
+
+/* With one thread, stopping the world costs nothing. */
+static void take_slice(gc_mutator *mutator, size_t quota, uint64_t deadline_ns)
+{
+    tn_gc *gc = mutator->gc;
+    uint64_t start_ns = tn_os_now_ns();
+    gc_slice slice = {.deadline_ns =
+                          tn_min(deadline_ns, start_ns + gc_policy_slice_ns(gc->goal_ns)),
+                      .quota = quota};
+    if (TN_PEEK(gc->pacer.need) == GC_NEEDS_STOP || TN_PEEK(gc->mutator_count) == 1) {
+        TN_POKE(gc->pacer.unattended_bytes, 0);
+        gc_stop_world(mutator, GC_ALWAYS, work_stopped, &slice);
+    } else {
+        work_beside(gc, &slice, start_ns);
+        gc_safepoint(mutator);
+    }
+}
+
+static bool has_slice_work(const tn_gc *gc)
+{
+    int need = TN_PEEK(gc->pacer.need);
+    return need == GC_NEEDS_TIME || need == GC_NEEDS_STOP;
+}
+
+static void pay(gc_mutator *mutator, size_t size, bool is_old)
+{
+    tn_gc *gc = mutator->gc;
+    gc_pacer *pacer = &gc->pacer;
+    size_t rate = is_old ? TN_PEEK(pacer->pace.per_old_kib) : TN_PEEK(pacer->pace.per_young_kib);
+    ptrdiff_t owed = (ptrdiff_t)(tn_min(size, TN_GIB) * rate / TN_KIB);
+    ptrdiff_t tolerance = (ptrdiff_t)TN_PEEK(pacer->pace.tolerance);
+    ptrdiff_t debt = __atomic_add_fetch(&pacer->debt, owed, __ATOMIC_RELAXED);
+    bool is_waiting =
+        TN_PEEK(pacer->need) == GC_NEEDS_STOP &&
+        __atomic_add_fetch(&pacer->unattended_bytes, size, __ATOMIC_RELAXED) >= GC_YOUNG_MIN_BYTES;
+    if (debt <= tolerance && !is_waiting)
+        return;
+    take_slice(mutator,
+               tn_max(debt > 0 ? (size_t)debt : 0, (is_waiting ? 8 : 1) * GC_SLICE_LEAST_WORK),
+               UINT64_MAX);
+    /* A large allocation takes as many steps as small ones of its total size would. */
+    for (size_t rest = size; has_slice_work(gc) && TN_PEEK(pacer->debt) > tolerance;
+         rest -= SUPPLY_STEP_BYTES) {
+        __atomic_fetch_add(&gc->throttled_count, 1, __ATOMIC_RELAXED);
+        if (rest <= SUPPLY_STEP_BYTES || TN_PEEK(pacer->debt) < owed)
+            break;
+        take_slice(mutator, SIZE_MAX - 1, UINT64_MAX);
+    }
+}
+
+static void supply(tn_gc *gc, size_t size)
+{
+    bool has_helper = TN_PEEK(gc->pacer.has_helper);
+    if (has_helper)
+        gc_helper_prompt(gc);
+    if (has_helper && size < SUPPLY_STEP_BYTES && !gc_supply_is_short(gc))
+        return;
+    for (size_t done = 0; done <= size && gc_supply_step(gc, false);)
+        done += SUPPLY_STEP_BYTES;
+}
+
+void gc_pace_allocation(gc_mutator *mutator, size_t size, bool is_old)
+{
+    tn_gc *gc = mutator->gc;
+    if (gc_supply_has_work(gc))
+        supply(gc, size);
+    /* A ban in another heap must keep the thread running. */
+    if (!has_slice_work(gc) || mutator->thread->ban_depth)
+        return;
+    if (gc->stresses_slices)
+        take_slice(mutator, GC_ITEM_WORK + TN_PEEK(gc->budget.total.bytes) / 512, UINT64_MAX);
+    else
+        pay(mutator, size, is_old);
+}
+
+typedef struct idling {
+    uint64_t deadline_ns;
+    bool has_work;
+} idling;
+
+static void collect_if_worthwhile(gc_mutator *mutator, void *argument)
+{
+    idling *idle = argument;
+    tn_gc *gc = mutator->gc;
+    gc_lock_all(gc);
+    bool starts = gc->phase == GC_IDLE && gc_cycle_is_due(gc, true);
+    idle->has_work = starts || gc_cycle_need(gc) == GC_NEEDS_ALL_OLD ||
+                     gc->young.taken_bytes >= gc->policy.budget_bytes[0] / 2;
+    gc_unlock_all(gc);
+    if (idle->has_work && tn_os_now_ns() + gc->goal_ns <= idle->deadline_ns)
+        gc_collect(gc, starts ? GC_COLLECT_EARLY : GC_COLLECT_DUE, false);
+}
+
+bool tn_gc_work_until(tn_mutator *fast, uint64_t deadline_ns)
+{
+    gc_mutator *mutator = gc_mutator_of(fast);
+    tn_gc *gc = mutator->gc;
+    gc_safepoint(mutator);
+    idling idle = {deadline_ns, gc->goal_ns > 0};
+    for (uint64_t now_ns; idle.has_work && (now_ns = tn_os_now_ns()) < deadline_ns;) {
+        bool has_time = now_ns + gc->goal_ns <= deadline_ns;
+        if (has_slice_work(gc)) {
+            take_slice(mutator, SIZE_MAX - 1, deadline_ns);
+        } else if (!has_time || !gc_supply_step(gc, false)) {
+            gc_stop_world(mutator, GC_ALWAYS, collect_if_worthwhile, &idle);
+            if (!has_time)
+                break;
+        }
+    }
+    return idle.has_work;
+}

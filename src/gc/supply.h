@@ -1,0 +1,41 @@
+/* Under a pause goal, memory comes from the pool and goes back between pauses, in small steps: by
+ * the helper if there is one, and else by whoever allocates. */
+#ifndef TN_GC_SUPPLY_H
+#define TN_GC_SUPPLY_H
+
+#include "gc/block.h"
+#include "os/lock.h"
+
+typedef struct gc_supply {
+    /* Held by whoever takes a step, since a block is then on no list: a fork and a full collection
+     * wait for it. It is taken before the work lock and the heap's. */
+    tn_lock step_lock;
+
+    /* A leaf, for the lists. The counts are atomic. */
+    tn_lock lock;
+    tn_list free_blocks;
+    tn_list dead_spans; /* of large objects */
+    size_t free_count;
+    size_t least_count; /* the next pause may need this many */
+    size_t ample_count; /* the helper keeps this many */
+    size_t most_count;
+} gc_supply;
+
+/* Sets the counts. With a `most_bytes` of SIZE_MAX, no step gives a block back. */
+void gc_supply_aim(tn_gc *gc, size_t least_bytes, size_t ample_bytes, size_t most_bytes);
+
+/* What there is for the helper to do, and what cannot wait for it. */
+bool gc_supply_has_work(const tn_gc *gc);
+bool gc_supply_is_short(const tn_gc *gc);
+
+/* Called with no lock. Returns whether it did anything. */
+bool gc_supply_step(tn_gc *gc, bool is_helper);
+
+/* Leaves the span of a dead large object to later steps. */
+void gc_supply_discard(tn_gc *gc, gc_block *block);
+
+/* Gives the pool those spans, and the free blocks but for `keep_bytes` of them. Needs the heap's
+ * lock. */
+void gc_supply_release(tn_gc *gc, size_t keep_bytes);
+
+#endif
