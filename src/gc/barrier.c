@@ -218,7 +218,7 @@ void tn_store_range(tn_mutator *fast, void *holder, void *to, const void *from, 
     if (TN_PEEK(gc->phase) == GC_CLEARING)
         clear_source_early(gc, from, size);
     if (header & GC_WATCHED && header & GC_TRACED) {
-        if (gc->goal_ns && header & GC_LARGE && size > SHORT_COPY_BYTES && !has_weak(gc, holder) &&
+        if (gc->has_goal && header & GC_LARGE && size > SHORT_COPY_BYTES && !has_weak(gc, holder) &&
             !gc_has_callback(gc, holder)) {
             copy_into_array(mutator, holder, to, from, size);
             gc_heed_burden(mutator);

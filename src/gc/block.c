@@ -47,12 +47,24 @@ gc_block *gc_span_take(tn_gc *gc, size_t size, bool is_hurried, bool *zeroed)
     return (gc_block *)(void *)tn_span_start(span);
 }
 
+void gc_span_label_inside(gc_block *block, gc_label label)
+{
+    for (size_t offset = GC_BLOCK_BYTES; offset < tn_span_size(tn_entry_at(block));
+         offset += GC_BLOCK_BYTES)
+        gc_block_set_label((gc_block *)(void *)((char *)block + offset), label);
+}
+
+void gc_span_hide(gc_block *block)
+{
+    gc_block_set_label(block, GC_LABEL_NONE);
+    gc_span_label_inside(block, GC_LABEL_NONE);
+    tn_span_clear_inside(tn_entry_at(block), GC_BLOCK_BYTES);
+}
+
 void gc_span_give(tn_gc *gc, gc_block *block)
 {
-    tn_span *span = tn_entry_at(block);
-    gc_block_set_label(block, GC_LABEL_NONE);
-    tn_span_clear_inside(span, GC_BLOCK_BYTES);
-    tn_pool_give(&gc->account, span);
+    gc_span_hide(block);
+    tn_pool_give(&gc->account, tn_entry_at(block));
 }
 
 static void add_free(tn_gc *gc, gc_block *block, bool is_next)
@@ -88,7 +100,7 @@ bool gc_blocks_add_segment(tn_gc *gc, bool is_hurried)
 bool gc_blocks_reserve(tn_gc *gc, size_t count)
 {
     while (TN_PEEK(gc->supply.free_count) < count)
-        if (!gc_blocks_add_segment(gc, gc->goal_ns > 0))
+        if (!gc_blocks_add_segment(gc, gc->has_goal))
             return false;
     return true;
 }
@@ -104,8 +116,8 @@ gc_block *gc_block_take(tn_gc *gc, gc_label label)
     gc_block *block;
     bool has_room;
     do /* the helper may give the last one back meanwhile */
-        has_room = TN_PEEK(gc->supply.free_count) > held_back ||
-                   gc_blocks_add_segment(gc, gc->goal_ns > 0);
+        has_room =
+            TN_PEEK(gc->supply.free_count) > held_back || gc_blocks_add_segment(gc, gc->has_goal);
     while (!(block = take_free(gc)) && has_room);
     if (!block)
         return NULL;

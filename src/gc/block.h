@@ -18,6 +18,7 @@
 
 typedef enum gc_label {
     GC_LABEL_NONE,     /* a free block, or no block: NULL's label */
+    GC_LABEL_INSIDE,   /* a later stretch of a large object */
     GC_LABEL_EMPTIED,  /* was sparse, and its objects have moved */
     GC_LABEL_SURVIVOR, /* is being filled with generation 1 by the collection under way */
     GC_LABEL_YOUNG,    /* young objects, and any that grew old while pinned */
@@ -205,6 +206,12 @@ void gc_visit_blocks(tn_gc *gc, void (*visit)(void *context, gc_block *block), v
 /* Returns an aligned span of the pool that conservative lookups will find; or NULL at the limit. */
 gc_block *gc_span_take(tn_gc *gc, size_t size, bool is_hurried, bool *zeroed);
 void gc_span_give(tn_gc *gc, gc_block *block);
+
+/* Labels the later stretches of a span. */
+void gc_span_label_inside(gc_block *block, gc_label label);
+
+/* Makes lookups find nothing in a span. */
+void gc_span_hide(gc_block *block);
 
 /* Has the caches dropped and the budgets' handlers called, to make room for a span of `size` bytes.
  * Called without the heap's lock. Returns whether that helped. */

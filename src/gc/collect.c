@@ -35,6 +35,7 @@ static size_t collect_young(tn_gc *gc, agenda plan, uint64_t start_ns)
                               .burden_bytes = gc->young.taken_bytes + TN_PEEK(gc->burden_bytes),
                               .aged_bytes = gc->aged_bytes,
                               .run_ns = tn_excess(start_ns, gc->resumed_ns)};
+    uint64_t stopped_ns = tn_os_now_ns();
     size_t unallocated_bytes = tn_excess(gc->policy.budget_bytes[0], report.allocated_bytes);
     if (report.mode == GC_YOUNG_RELABEL)
         gc_promote_blindly(gc, &report);
@@ -50,6 +51,7 @@ static size_t collect_young(tn_gc *gc, agenda plan, uint64_t start_ns)
     gc->stats.allocated_bytes += report.allocated_bytes;
 
     report.pause_ns = tn_os_now_ns() - start_ns;
+    report.work_ns = report.pause_ns - (stopped_ns - start_ns);
     report.old_bytes = gc_old_bytes(gc);
     report.room_bytes = gc_blocks_room(gc);
     report.external_bytes = gc_external_bytes(gc);
@@ -159,7 +161,7 @@ bool gc_cycle_is_due(const tn_gc *gc, bool has_time)
 
 static agenda fall_back(tn_gc *gc, gc_collection kind, tn_fallback cause)
 {
-    gc->stats.fallbacks[cause] += gc->goal_ns > 0;
+    gc->stats.fallbacks[cause] += gc->has_goal;
     return (agenda){.kind = kind};
 }
 
@@ -169,13 +171,15 @@ static agenda draw_up(tn_gc *gc, gc_collection kind, bool is_for_room)
         return (agenda){.kind = kind < GC_COLLECT_FULL ? GC_COLLECT_FULL : kind};
     if (kind >= GC_COLLECT_FULL)
         return is_for_room ? fall_back(gc, kind, TN_FALLBACK_LIMIT) : (agenda){.kind = kind};
-    if (gc->goal_ns && gc_remembered_is_incomplete(gc) && gc->phase == GC_MARKING)
+    if (gc_remembered_is_incomplete(gc) && gc->phase == GC_MARKING)
         return fall_back(gc, GC_COLLECT_FULL, TN_FALLBACK_TABLES);
     if (kind == GC_COLLECT_YOUNG)
         return (agenda){.kind = kind};
     bool is_due = kind == GC_COLLECT_EARLY || gc_cycle_is_due(gc, false);
-    if (!gc->goal_ns)
-        return (agenda){.kind = is_due ? GC_COLLECT_FULL : kind};
+    /* With no core to spare, one pause in which all of them mark is the quickest way. */
+    if (is_due && !gc->has_goal && !TN_PEEK(gc->pacer.has_helper) && !gc_allocates_marked(gc) &&
+        kind == GC_COLLECT_DUE && !gc->stresses_slices)
+        return (agenda){.kind = GC_COLLECT_FULL};
     if (gc->phase == GC_MARKING && gc_cycle_need(gc) != GC_NEEDS_ALL_OLD &&
         gc_policy_is_outrun(&gc->policy, tn_excess(gc->grown_bytes, gc->cycle.grown_before),
                             gc_external_bytes(gc)))
@@ -189,7 +193,7 @@ static gc_collection collect(tn_gc *gc, agenda plan, bool is_for_room)
     uint64_t start_ns = gc->verifies ? tn_os_now_ns() : tn_max(gc->stopping_ns, gc->resumed_ns);
     bool is_full = plan.kind >= GC_COLLECT_FULL;
     if (is_full || gc_remembered_is_incomplete(gc)) {
-        gc->stats.fallbacks[TN_FALLBACK_TABLES] += !is_full && gc->goal_ns;
+        gc->stats.fallbacks[TN_FALLBACK_TABLES] += !is_full && gc->has_goal;
         gc_cycle_end_now(gc);
         plan.needs_all_old = false;
     }
@@ -203,7 +207,8 @@ static gc_collection collect(tn_gc *gc, agenda plan, bool is_for_room)
     gc_pace_review(gc, unallocated_bytes);
     TN_POKE(gc->external_due_bytes,
             gc_policy_external_due(&gc->policy, gc_external_bytes(gc), gc->never_moves));
-    TN_POKE(gc->burden_bytes, 0);
+    TN_POKE(gc->burden_bytes,
+            gc->has_goal ? tn_min(gc->aged_bytes, gc->policy.budget_bytes[0] / 2) : 0);
     TN_POKE(gc->burden_due_bytes, gc->goal_ns ? gc->policy.budget_bytes[0] : SIZE_MAX);
     gc->resumed_ns = tn_os_now_ns();
     gc_count_pause(gc, is_full ? TN_PAUSE_FULL : TN_PAUSE_YOUNG, gc->resumed_ns - start_ns);

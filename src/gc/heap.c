@@ -12,6 +12,7 @@
 
 #include <errno.h>
 
+#define THROUGHPUT_STEP_US 10000
 #define GOAL_MAX_US 10000000
 #define STRESS_WITH_SLICES 64
 
@@ -56,10 +57,12 @@ static void configure(tn_gc *gc, const tn_gc_options *options)
     gc->tags = (gc_tags){.mask = options->tag_mask, .reference = options->reference_tag};
     if (options->stress != TN_ZERO)
         gc->stress = or_default(options->stress, tn_option_get(TN_OPTION_GC_STRESS));
-    if (options->pause_goal_us != TN_ZERO && !options->never_move)
-        gc->goal_ns =
-            1000 * or_default(options->pause_goal_us,
-                              tn_min(tn_option_get(TN_OPTION_GC_PAUSE_GOAL), GOAL_MAX_US));
+    size_t goal_us = options->pause_goal_us == TN_ZERO
+                         ? 0
+                         : or_default(options->pause_goal_us,
+                                      tn_min(tn_option_get(TN_OPTION_GC_PAUSE_GOAL), GOAL_MAX_US));
+    gc->has_goal = goal_us && !options->never_move;
+    gc->goal_ns = options->never_move ? 0 : 1000 * or_default(goal_us, THROUGHPUT_STEP_US);
     gc->stresses_slices = gc->goal_ns && options->stress != TN_ZERO &&
                           (options->stress_slices || tn_option_get(TN_OPTION_GC_STRESS_SLICES));
     if (gc->stresses_slices)
@@ -74,7 +77,8 @@ static void configure(tn_gc *gc, const tn_gc_options *options)
     gc->listener = options->listener;
     gc->listener_context = options->listener_context;
     gc->fixed.is_fixed = true;
-    gc->policy = gc_policy_start(options->young_bytes, gc->goal_ns, options->limit_bytes > 0);
+    gc->policy = gc_policy_start(options->young_bytes, gc->has_goal ? gc->goal_ns : 0,
+                                 options->limit_bytes > 0);
     gc->burden_due_bytes = gc->goal_ns ? gc->policy.budget_bytes[0] : SIZE_MAX;
     gc->noted_label = GC_LABEL_NEVER;
     gc->pacer.job.step = gc_helper_step;

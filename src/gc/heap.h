@@ -31,7 +31,9 @@
 struct tn_gc {
     /* Fixed at creation. */
     gc_tags tags;
-    uint64_t goal_ns; /* or 0 */
+    bool has_goal;
+    uint64_t
+        goal_ns; /* with none, what sizes slices and batches all the same; 0 if it never moves */
     size_t stress;
     bool stresses_slices;
     bool verifies, poisons; /* the second under stress too */

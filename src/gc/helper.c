@@ -1,5 +1,6 @@
 /* The helper: a job for the process's workers, which marks, sweeps and supplies while the program
- * runs. It gives up the work lock whenever someone wants that. */
+ * runs. It gives up the work lock whenever someone wants that. A thread that waits out another's
+ * pause does as it does. */
 #include "gc/collect.h"
 
 /* A step is short, so that the worker can serve other heaps and parallel collections too. */
@@ -20,17 +21,34 @@ void gc_helper_prompt(tn_gc *gc)
         tn_workers_post(&gc->pacer.job);
 }
 
-/* Returns whether there was anything to do. */
-static bool take_slice(tn_gc *gc)
+typedef enum attempt { FOUND_NOTHING, WORKED, SHUT_OUT } attempt;
+
+static attempt try_slice(tn_gc *gc, uint64_t length_ns, bool is_helper)
 {
+    if (!has_cycle_work(gc))
+        return FOUND_NOTHING;
+    if (atomic_load(&gc->work_wanted) || !tn_lock_try(&gc->work_lock))
+        return SHUT_OUT;
     gc_slice slice = {
-        .deadline_ns = tn_os_now_ns() + STEP_NS / 4, .quota = SIZE_MAX, .wanted = &gc->work_wanted};
-    gc->cycle.has_helped |= gc->phase == GC_MARKING;
+        .deadline_ns = tn_os_now_ns() + length_ns, .quota = SIZE_MAX, .wanted = &gc->work_wanted};
+    gc->cycle.has_helped |= is_helper && gc->phase == GC_MARKING;
     gc_cycle_advance(gc, &slice, false);
     gc_pace_credit(gc, &slice);
     tn_lock_release(&gc->work_lock);
-    __atomic_fetch_add(&gc->helper_work, slice.done, __ATOMIC_RELAXED);
-    return slice.done > 0;
+    if (is_helper)
+        __atomic_fetch_add(&gc->helper_work, slice.done, __ATOMIC_RELAXED);
+    return slice.done ? WORKED : FOUND_NOTHING;
+}
+
+void gc_help_while_held(tn_gc *gc)
+{
+    uint64_t end_ns = tn_os_now_ns() + PATIENCE_NS;
+    if (!gc->goal_ns || TN_PEEK(gc->running_count) > tn_workers_allowed() + 1)
+        return;
+    while (atomic_load(&gc_this_thread.state) != GC_PARKED && !tn_workers_are_enlisted() &&
+           tn_os_now_ns() < end_ns)
+        if (try_slice(gc, STEP_NS / 32, false) != WORKED)
+            tn_os_relax();
 }
 
 bool gc_helper_step(tn_job *job)
@@ -39,20 +57,15 @@ bool gc_helper_step(tn_job *job)
     uint64_t start_ns = tn_os_now_ns(), busy_ns = start_ns;
     while (TN_PEEK(gc->pacer.has_helper) && !tn_workers_are_enlisted()) {
         bool has_supplied = gc_supply_step(gc, true);
-        bool may_work = has_cycle_work(gc);
-        if (may_work && !atomic_load(&gc->work_wanted) && tn_lock_try(&gc->work_lock)) {
-            may_work = take_slice(gc);
+        attempt outcome = try_slice(gc, STEP_NS / 4, true);
+        if (outcome == WORKED || has_supplied) {
             busy_ns = tn_os_now_ns();
-        } else if (may_work && !has_supplied) {
-            int wanted = atomic_load(&gc->work_wanted);
-            tn_os_spin_while(wanted ? &gc->work_wanted : &gc->work_lock.state,
-                             wanted ? wanted : TN_LOCK_HELD);
-            if (tn_os_now_ns() - busy_ns > PATIENCE_NS)
-                return false;
+        } else if (outcome == FOUND_NOTHING || tn_os_now_ns() - busy_ns > PATIENCE_NS) {
+            return false;
+        } else {
+            tn_os_relax();
             continue;
         }
-        if (!may_work && !has_supplied)
-            return false;
         if (tn_os_now_ns() - start_ns > STEP_NS)
             return true;
     }

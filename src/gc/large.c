@@ -21,7 +21,7 @@ size_t gc_large_span_size(uint64_t header)
 
 bool gc_large_is_born_old(const tn_gc *gc, uint64_t header)
 {
-    return gc->never_moves || (gc->goal_ns && header & GC_TRACED &&
+    return gc->never_moves || (gc->has_goal && header & GC_TRACED &&
                                gc_footprint(header) > gc_policy_safe_bytes(gc->goal_ns));
 }
 
@@ -29,9 +29,9 @@ gc_object *gc_large_alloc(tn_gc *gc, uint64_t header)
 {
     size_t size = gc_large_span_size(header);
     bool zeroed;
-    gc_block *block = gc_span_take(gc, size, gc->goal_ns > 0, &zeroed);
+    gc_block *block = gc_span_take(gc, size, gc->has_goal, &zeroed);
     if (!block && gc_blocks_make_way(gc))
-        block = gc_span_take(gc, size, gc->goal_ns > 0, &zeroed);
+        block = gc_span_take(gc, size, gc->has_goal, &zeroed);
     if (!block)
         return NULL;
     if (!zeroed)
@@ -50,6 +50,7 @@ gc_object *gc_large_alloc(tn_gc *gc, uint64_t header)
         gc->large.allocated_bytes += gc_footprint(header);
         gc_add_burden(gc, header & GC_TRACED ? gc_footprint(header) / 4 : 0);
     }
+    gc_span_label_inside(block, GC_LABEL_INSIDE);
     gc_block_set_label(block, is_old ? GC_LABEL_OLD : GC_LABEL_YOUNG);
     tn_list_push(is_old ? &gc->large.old : &gc->large.young, &block->link);
     gc_publish(); /* before any slot leads a marker here */

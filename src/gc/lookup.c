@@ -50,10 +50,13 @@ typedef enum manner { WALKING, PEEKING, BY_STARTS } manner;
 
 TN_INLINE gc_object *find(tn_gc *gc, const char *at, manner how)
 {
-    if (gc_heap_at(at) != gc)
+    /* A span with no label may be changing hands. */
+    gc_label label = tn_pagemap_reaches(at) ? gc_label_of(at) : GC_LABEL_NONE;
+    if (label == GC_LABEL_NONE || gc_heap_at(at) != gc)
         return NULL;
-    gc_block *block = (gc_block *)(void *)tn_span_start(tn_entry_at(gc_block_of(at)));
-    gc_label label = gc_label_of(block);
+    gc_block *block = gc_block_of(at);
+    if (label == GC_LABEL_INSIDE)
+        label = gc_label_of(block = (gc_block *)(void *)tn_span_start(tn_entry_at(block)));
     size_t word = gc_word_in_block(at);
     gc_object *object = NULL;
     if (label < GC_LABEL_YOUNG)

@@ -8,8 +8,9 @@
 #include <string.h>
 
 #define SLICE_WORDS 512
-#define QUEUE_LENGTH 16
+#define QUEUE_LENGTH 32
 #define USUAL_WORDS_MAX 64
+#define USUAL_ROOM (USUAL_WORDS_MAX * QUEUE_LENGTH / 2) /* on the work list */
 
 /* Beyond this the work list spills, since growing it would be a long copy. */
 #define WORK_CAPACITY_MAX 16384
@@ -131,7 +132,7 @@ void gc_marker_scan_deferred(gc_marker *m, gc_object *object)
 static void scan_or_defer(gc_marker *m, gc_object *object, uint64_t header)
 {
     const gc_layout *layout = type_of(m, header)->layout;
-    if (m->is_stopped || !layout || !layout->trace) {
+    if (!m->wanted || !layout || !layout->trace) {
         gc_marker_scan_deferred(m, object);
     } else if (!gc_pile_push(&m->deferred, &m->gc->account, (const void *)&object,
                              sizeof(void *))) {
@@ -227,48 +228,57 @@ typedef struct queue {
     gc_object *objects[QUEUE_LENGTH];
 } queue;
 
-/* Scans plain, small objects, at most about `quota` bytes of them. Stops early at the end of the
- * work list or of its room, or with an entry that it cannot handle, which it returns. */
+/* Returns an entry that ended it early, or 0. */
+TN_INLINE uintptr_t fill(queue *q, hand *h, const uintptr_t *bottom)
+{
+    size_t tail = q->tail,
+           count = tn_min(QUEUE_LENGTH - (tail - q->head), (size_t)(h->top - bottom));
+    uintptr_t unusual = 0;
+    for (; count && !unusual; count--) {
+        uintptr_t entry = *--h->top;
+        if (TN_UNLIKELY(entry & RESUME)) {
+            unusual = entry;
+            continue;
+        }
+        __builtin_prefetch(gc_base_of((gc_object *)entry));
+        __builtin_prefetch((char *)entry + 2 * GC_WORD);
+        q->objects[tail % QUEUE_LENGTH] = (gc_object *)entry;
+        tail += !gc_is_scanned((gc_object *)entry);
+    }
+    q->tail = tail;
+    return unusual;
+}
+
+/* Scans plain, small objects, half a queue at a time, for about `quota` bytes. Stops early at the
+ * end of the work list or of its room, or with an entry that it cannot handle, which it returns. */
 TN_INLINE uintptr_t scan_usual(gc_marker *m, queue *q, size_t quota, bool in_team)
 {
     uintptr_t *bottom = m->work.entries, unusual = 0;
-    const uintptr_t *limit = bottom + m->work.capacity - USUAL_WORDS_MAX;
+    const uintptr_t *limit = bottom + m->work.capacity - USUAL_ROOM;
     hand h = {bottom + m->work.count, m->tags};
-    size_t head = q->head, tail = q->tail, done = 0;
-    while (done < quota && h.top < limit) {
-        if (h.top > bottom && tail - head < QUEUE_LENGTH) {
-            gc_object *next = (gc_object *)*--h.top;
-            if (TN_UNLIKELY((uintptr_t)next & RESUME)) {
-                unusual = (uintptr_t)next;
+    size_t done = 0;
+    for (size_t round = 0; done + round * 16 * GC_WORD < quota && h.top < limit && !unusual &&
+                           (h.top > bottom || q->head < q->tail);
+         round++) {
+        unusual = fill(q, &h, bottom);
+        size_t head = q->head, end = unusual ? head : tn_min(q->tail, head + QUEUE_LENGTH / 2);
+        const gc_type *types = gc_types_by_id(&m->gc->types);
+        while (head < end) {
+            gc_object *object = q->objects[head++ % QUEUE_LENGTH];
+            uint64_t header = gc_header(object);
+            const gc_type *type = &types[gc_type_id(header)];
+            if (TN_UNLIKELY(header & (GC_LARGE | GC_REMEMBERED) ||
+                            gc_word_count(header) > USUAL_WORDS_MAX || type->layout)) {
+                unusual = (uintptr_t)object;
                 break;
             }
-            if (gc_is_scanned(next)) {
-                quota = tn_excess(quota, GC_WORD);
+            if (TN_UNLIKELY(!claim(gc_base_of(object), gc_word_count(header), in_team)))
                 continue;
-            }
-            __builtin_prefetch(gc_base_of(next));
-            __builtin_prefetch((char *)next + 2 * GC_WORD);
-            q->objects[tail++ % QUEUE_LENGTH] = next;
-            if (tail - head < QUEUE_LENGTH)
-                continue;
-        } else if (head == tail) {
-            break;
+            done += gc_footprint(header);
+            gc_visit_plain(type, object, header, push_slot, &h);
         }
-        gc_object *object = q->objects[head++ % QUEUE_LENGTH];
-        uint64_t header = gc_header(object);
-        const gc_type *type = type_of(m, header);
-        if (TN_UNLIKELY(header & (GC_LARGE | GC_REMEMBERED) ||
-                        gc_word_count(header) > USUAL_WORDS_MAX || type->layout)) {
-            unusual = (uintptr_t)object;
-            break;
-        }
-        if (TN_UNLIKELY(!claim(gc_base_of(object), gc_word_count(header), in_team)))
-            continue;
-        done += gc_footprint(header);
-        gc_visit_plain(type, object, header, push_slot, &h);
+        q->head = head;
     }
-    q->head = head;
-    q->tail = tail;
     m->work.count = (size_t)(h.top - bottom);
     m->work_bytes += done;
     return unusual;
@@ -305,8 +315,10 @@ static uintptr_t take_next(gc_marker *m, queue *q)
 
 static bool has_usual_room(gc_marker *m)
 {
-    return m->work.count + USUAL_WORDS_MAX < m->work.capacity ||
-           (make_room(m) && m->work.count + USUAL_WORDS_MAX < m->work.capacity);
+    while (m->work.count + USUAL_ROOM >= m->work.capacity)
+        if (!make_room(m))
+            return false;
+    return true;
 }
 
 void gc_marker_drain(gc_marker *m, size_t enough_bytes)
@@ -314,7 +326,7 @@ void gc_marker_drain(gc_marker *m, size_t enough_bytes)
     bool is_usual = !m->waiters.top && !m->is_linking && !m->gc->sparse.batches.first;
     queue q = {0};
     while (m->work_bytes < enough_bytes && (has_entries(m) || q.head < q.tail)) {
-        size_t quota = tn_min(enough_bytes - m->work_bytes, GC_STEP_WORK / 4);
+        size_t quota = tn_min(enough_bytes - m->work_bytes, GC_STEP_WORK / 8);
         uintptr_t entry = !is_usual || !has_usual_room(m) ? take_next(m, &q)
                           : m->team                       ? scan_usual_in_team(m, &q, quota)
                                                           : scan_usual_alone(m, &q, quota);
@@ -327,6 +339,8 @@ void gc_marker_drain(gc_marker *m, size_t enough_bytes)
         m->unscanned_bytes -= GC_WORD;
         if (m->team && gc_team_wants_work(m->team))
             share(m);
+        if (m->wanted && atomic_load_explicit(m->wanted, memory_order_relaxed))
+            break;
     }
     while (q.head < q.tail)
         if (!push(m, (uintptr_t)q.objects[--q.tail % QUEUE_LENGTH]))
@@ -367,11 +381,8 @@ static void absorb(gc_marker *m, gc_marker *other)
 
 static gc_marker like(const gc_marker *m, gc_team *team)
 {
-    return (gc_marker){.gc = m->gc,
-                       .tags = m->tags,
-                       .team = team,
-                       .is_stopped = true,
-                       .is_resurrecting = m->is_resurrecting};
+    return (gc_marker){
+        .gc = m->gc, .tags = m->tags, .team = team, .is_resurrecting = m->is_resurrecting};
 }
 
 static void help(void *argument)

@@ -25,13 +25,14 @@ typedef struct gc_marker {
     size_t work_bytes;      /* that it has been through */
     size_t unscanned_bytes; /* marked, less that; modulo 2^64 */
     struct gc_team *team;   /* NULL while it is alone */
-    bool is_stopped;        /* the world, in this slice */
+    atomic_int *wanted;     /* the slice's; NULL while the world is stopped */
     bool is_resurrecting;   /* every slot is strong */
     bool is_linking;        /* ephemerons wait in their keys (key_links.h) */
     bool has_grey;          /* that no list holds */
     bool has_searched;      /* the heap, for what no list held */
     bool has_overflowed;    /* weak slots or waiters that no list holds */
 
+    gc_pile unshaded;   /* objects that a young collection met */
     gc_pile spilled;    /* from the work list */
     gc_pile deferred;   /* objects whose callbacks need the world stopped */
     gc_pile unresolved; /* ranges with weak slots or keys */
@@ -47,7 +48,8 @@ static inline size_t gc_marker_live_bytes(const gc_marker *marker)
 
 static inline bool gc_marker_has_work(const gc_marker *marker)
 {
-    return marker->work.count || marker->spilled.top || marker->unresolved.top || marker->woken;
+    return marker->work.count || marker->unshaded.top || marker->spilled.top ||
+           marker->unresolved.top || marker->woken;
 }
 
 static inline bool gc_marker_needs_stop(const gc_marker *marker)
@@ -70,7 +72,8 @@ void gc_marker_destroy(gc_marker *marker);
 
 /* ---- For trace.c ---- */
 
-/* Alone, until the work list is empty or `work_bytes` reaches `enough_bytes`. */
+/* Goes on until the work list is empty, `work_bytes` reaches `enough_bytes` or the work lock is
+ * wanted. */
 void gc_marker_drain(gc_marker *marker, size_t enough_bytes);
 
 /* The same to the end, with the workers. Returns false, having done nothing, if there are none. */

@@ -125,9 +125,6 @@ void gc_unpark(void);
 /* Parks with the frames that its innermost blocking call froze. */
 void gc_park_as_blocked(tn_fiber *current);
 
-/* Calls `work` with the calling thread parked. */
-void gc_run_parked(void (*work)(void *), void *argument);
-
 /* Calls `work` with the heap's world lock, parking only if it must wait for that. */
 void gc_with_world_lock(tn_gc *gc, void (*work)(void *), void *argument);
 

@@ -19,9 +19,10 @@ static void review_supply(tn_gc *gc)
 {
     const size_t *budgets = gc->policy.budget_bytes;
     size_t young_bytes = budgets[0] + budgets[0] / 8 + budgets[1] + GC_BLOCK_BYTES;
-    size_t most = young_bytes + gc->segment_bytes +
-                  tn_excess(budgets[2], gc->grown_bytes + gc->old.hole_bytes);
-    if (!gc->goal_ns) {
+    size_t most =
+        young_bytes + gc->segment_bytes +
+        tn_excess(tn_max(budgets[2], gc->policy.end_bytes), gc->grown_bytes + gc->old.hole_bytes);
+    if (gc->never_moves) {
         gc_supply_release(gc, most);
         return;
     }

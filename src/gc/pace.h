@@ -38,4 +38,7 @@ void gc_helper_prompt(tn_gc *gc);
 
 bool gc_helper_step(tn_job *job);
 
+/* For a thread that is parked at a safepoint, if it has a core to itself. */
+void gc_help_while_held(tn_gc *gc);
+
 #endif

@@ -4,9 +4,15 @@
  * cache's size while they take less than a quarter of it. */
 #define PAUSE_PERCENT 4
 
+/* While this much survives, a larger one would copy no less, and would do so from outside the
+ * cache. */
+#define CACHED_ABOVE_PERCENT 30
+#define CACHED_YOUNG_BYTES (2 * TN_MIB)
+
 #define PROMOTE_ABOVE_PERCENT 75
 #define RELABEL_ABOVE_PERCENT 85
-#define PROMOTIONS_PER_SAMPLE 16
+#define PROMOTIONS_LEAST_PER_SAMPLE 16
+#define PROMOTIONS_MOST_PER_SAMPLE 64
 #define RELABELS_PER_SAMPLE 3
 
 /* Less than this is too little to judge a survival rate by, or to be worth acting on. */
@@ -14,7 +20,7 @@
 
 /* Generation 2 may double while it is small, and after that grow by this much of what is live. */
 #define GROWTH_PERCENT 50
-#define LIMITED_GROWTH_PERCENT 100
+#define LIMITED_GROWTH_PERCENT 150
 #define DOUBLING_MAX_BYTES (16 * TN_MIB)
 
 /* Old objects that die promote nothing. So the heap is also marked whenever this many times its
@@ -33,7 +39,7 @@
 
 /* Young collections aim at this much of the goal. While little survives generation 0 may grow, to
  * this many times what could all survive within the goal. */
-#define AIM_PERCENT 70
+#define AIM_PERCENT 65
 #define YOUNG_RISK_RATIO 4
 #define YOUNG_STEP_BYTES (64 * TN_KIB)
 
@@ -56,8 +62,7 @@ static gc_policy with_young_budget(gc_policy policy, size_t bytes)
     policy.budget_bytes[0] = tn_round_down(bytes, YOUNG_STEP_BYTES / 4);
     policy.budget_bytes[1] = tn_max(bytes / 2, 2 * GC_YOUNG_MIN_BYTES);
     if (policy.goal_ns)
-        policy.budget_bytes[1] = tn_clamp(gc_policy_safe_bytes(policy.goal_ns), YOUNG_STEP_BYTES,
-                                          policy.budget_bytes[1]);
+        policy.budget_bytes[1] = tn_max(bytes / 2, YOUNG_STEP_BYTES);
     return policy;
 }
 
@@ -125,7 +130,7 @@ static uint64_t next_cost(const gc_policy *policy, const gc_young_report *report
 {
     if (report->mode == GC_YOUNG_RELABEL || report->burden_bytes < policy->budget_bytes[0] / 2)
         return policy->cost_ns;
-    uint64_t cost = report->pause_ns * TN_MIB / report->burden_bytes;
+    uint64_t cost = report->work_ns * TN_MIB / report->burden_bytes;
     uint64_t usual = tn_max(policy->cost_ns, 1000000 * TN_MIB / COPY_BYTES_PER_MS / 2);
     return tn_clamp(cost, policy->cost_ns - policy->cost_ns / 32, usual + usual / 2);
 }
@@ -143,6 +148,8 @@ static size_t next_young_budget(const gc_policy *policy, const gc_young_report *
     /* In proportion to the heap, and leaving room to copy all of it. */
     size_t most = tn_clamp(report->old_bytes, GC_YOUNG_MAX_BYTES / 4, GC_YOUNG_MAX_BYTES);
     budget = tn_clamp(budget, GC_YOUNG_MIN_BYTES, most);
+    if (policy->survival_percent > CACHED_ABOVE_PERCENT)
+        budget = tn_min(budget, CACHED_YOUNG_BYTES);
     if (policy->goal_ns)
         budget = tn_min(budget, most_within_goal(policy, report->is_relocating));
     budget = tn_max(budget, policy->least_young_bytes);
@@ -170,7 +177,13 @@ gc_policy gc_policy_after_young(gc_policy policy, const gc_young_report *report)
         bool mostly_survives =
             report->aged_bytes >= SAMPLE_MIN_BYTES &&
             exceeds_percent(report->aged_survived_bytes, report->aged_bytes, PROMOTE_ABOVE_PERCENT);
-        policy.promotions_left = mostly_survives ? PROMOTIONS_PER_SAMPLE : 0;
+        if (report->aged_bytes) /* so that there was something to sample */
+            policy.promotion_run =
+                mostly_survives
+                    ? (unsigned)tn_clamp(2 * (size_t)policy.promotion_run,
+                                         PROMOTIONS_LEAST_PER_SAMPLE, PROMOTIONS_MOST_PER_SAMPLE)
+                    : 0;
+        policy.promotions_left = mostly_survives ? policy.promotion_run : 0;
     } else if (policy.promotions_left) {
         policy.promotions_left--;
     }
@@ -190,6 +203,11 @@ gc_policy gc_policy_after_young(gc_policy policy, const gc_young_report *report)
         policy.budget_bytes[2] =
             tn_excess(policy.budget_bytes[2], tn_max(policy.budget_bytes[2] / 16, 4 * TN_KIB));
 
+    if (report->allocated_bytes >= SAMPLE_MIN_BYTES)
+        policy.survival_percent =
+            (unsigned)(policy.survival_percent * 3 +
+                       report->survived_bytes * 100 / report->allocated_bytes) /
+            4;
     review_busy_types(&policy, report);
     policy.cost_ns = next_cost(&policy, report);
     policy.promoted_per_kib =
@@ -217,13 +235,14 @@ gc_policy gc_policy_after_full(gc_policy policy, const gc_full_report *report)
     policy.lasting_percent = (unsigned)tn_min(
         tn_excess(live, policy.last_full.live_bytes) * 100 / tn_max(report->new_bytes, 1), 100);
     /* Rather than slow the program, it may use what it was given, or what it will probably keep. */
-    size_t leeway = policy.has_limit ? 2 * growth : growth / 100 * policy.lasting_percent;
+    size_t leeway = policy.has_limit ? growth : growth / 100 * policy.lasting_percent;
     policy.end_bytes = tn_min(growth + leeway, report->room_bytes / 8 * 7 + report->grown_bytes);
     /* Slices take whatever lead they are given. The helper shows how much it needs. */
     size_t budget = policy.budget_bytes[2];
     policy.lead_bytes = report->was_helped
                             ? tn_clamp(report->grown_bytes / 2 * 3, budget / 8, budget / 2)
-                            : budget / 4;
+                        : policy.goal_ns ? budget / 4
+                                         : 0;
 
     bool is_futile =
         report->is_for_room && report->room_bytes < live / FUTILE_RATIO &&
@@ -247,7 +266,7 @@ gc_policy gc_policy_after_full(gc_policy policy, const gc_full_report *report)
 
 size_t gc_policy_trigger(const gc_policy *policy)
 {
-    return tn_excess(policy->budget_bytes[2], policy->goal_ns ? policy->lead_bytes : 0);
+    return tn_excess(policy->budget_bytes[2], policy->lead_bytes);
 }
 
 size_t gc_policy_marking_work(const gc_policy *policy, size_t grown_bytes)

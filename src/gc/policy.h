@@ -29,6 +29,7 @@ typedef struct gc_young_report {
     size_t busy_bytes;           /* of that */
     uint32_t written_counts[64]; /* old objects that were remembered whole, by type id modulo 64 */
     uint64_t pause_ns;
+    uint64_t work_ns;  /* of that, once the threads had stopped */
     uint64_t run_ns;   /* since the collection before */
     size_t old_bytes;  /* live at the last marking, and promoted since */
     size_t room_bytes; /* what the limit still allows */
@@ -74,6 +75,8 @@ typedef struct gc_policy {
     uint64_t busy_types;
     unsigned busy_rest_count; /* collections before any type may be busy again */
 
+    unsigned promotion_run;    /* the next value of `promotions_left` */
+    unsigned survival_percent; /* of generation 0, lately */
     size_t least_young_bytes;
     uint64_t goal_ns;         /* or 0 */
     uint64_t cost_ns;         /* of collecting a MiB of generation 0: the worst of late */

@@ -34,7 +34,7 @@ static void list(tn_gc *gc, gc_remembered *set, gc_object *holder, uint64_t clea
         !gc_worklist_push(&set->objects, &gc->account, (uintptr_t)holder))
         set->has_overflowed = true;
     if (header & cleared)
-        bill(gc, set, ENTRY_BURDEN + gc_footprint(header) / 2);
+        bill(gc, set, ENTRY_BURDEN + gc_footprint(header));
 }
 
 void gc_remember_whole(tn_gc *gc, gc_remembered *set, gc_object *holder)

@@ -7,8 +7,9 @@
 
 #include <string.h>
 
-/* Waking a worker takes about as long as copying a tenth of this. */
-#define SHARING_MIN_BYTES (512 * TN_KIB)
+/* Less than this is still in the allocating core's cache, where one thread copies it faster than
+ * two. */
+#define SHARING_MIN_BYTES (2 * TN_MIB)
 
 typedef struct scavenge {
     gc_weak weak;
@@ -122,8 +123,7 @@ static void scan_old_roots(gc_copier *c, tn_gc *gc, uint32_t *written_counts)
 void gc_scavenge(tn_gc *gc, gc_young_report *report, gc_sequel sequel)
 {
     gc_young_space survivors = {0};
-    gc_dispatch dispatch;
-    gc_dispatch_start(&dispatch, gc);
+    gc_dispatch dispatch = {.gc = gc};
     size_t alone_bytes = gc->stress ? TN_KIB : SHARING_MIN_BYTES;
     /* The marker and the sparse blocks' records take one thread at a time. */
     bool may_share =
@@ -155,7 +155,6 @@ void gc_scavenge(tn_gc *gc, gc_young_report *report, gc_sequel sequel)
     gc_weak_finish(&s.weak);
 
     gc_copier_close(c);
-    gc_dispatch_finish(&dispatch);
     gc->remembered = c->remembered;
     gc->worklist = c->kept;
     gc_worklist_reset(&gc->worklist, &gc->account);

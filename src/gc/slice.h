@@ -39,12 +39,11 @@ static inline bool gc_slice_is_stopped(const gc_slice *slice)
 static inline bool gc_slice_spend(gc_slice *slice, size_t work)
 {
     slice->done += work;
+    slice->is_over |= slice->wanted && atomic_load_explicit(slice->wanted, memory_order_relaxed);
     if (slice->done >= slice->next_look) {
         slice->next_look = tn_min(slice->done + GC_STEP_WORK, slice->quota);
-        slice->is_over =
-            slice->done >= slice->quota ||
-            (slice->wanted && atomic_load_explicit(slice->wanted, memory_order_relaxed)) ||
-            (slice->deadline_ns < UINT64_MAX && tn_os_now_ns() >= slice->deadline_ns);
+        slice->is_over |= slice->done >= slice->quota ||
+                          (slice->deadline_ns < UINT64_MAX && tn_os_now_ns() >= slice->deadline_ns);
     }
     return !slice->is_over;
 }

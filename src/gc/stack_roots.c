@@ -12,7 +12,7 @@ typedef struct stack_scan {
 
 static gc_object *visit_address(const stack_scan *scan, uintptr_t address)
 {
-    /* The later stretches of a large object have no label, so only old blocks can be ruled out. */
+    /* The later stretches of a large object do not show its age. */
     if (scan->young_only && gc_label_of((void *)address) >= GC_LABEL_OLD)
         return NULL;
     gc_object *object = gc_find_object(scan->gc, address);

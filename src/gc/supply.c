@@ -3,6 +3,7 @@
 #include "gc/heap.h"
 
 #define DISCARD_STEP_BYTES TN_MIB
+#define HELPER_RELEASE_COUNT 16 /* blocks in a step */
 
 void gc_supply_aim(tn_gc *gc, size_t least_bytes, size_t ample_bytes, size_t most_bytes)
 {
@@ -29,29 +30,20 @@ bool gc_supply_has_work(const tn_gc *gc)
            !tn_list_seems_empty(&supply->dead_spans);
 }
 
+static void add_dead_span(gc_supply *supply, gc_block *block)
+{
+    tn_lock_acquire(&supply->lock);
+    tn_list_append(&supply->dead_spans, &block->link);
+    tn_lock_release(&supply->lock);
+}
+
 void gc_supply_discard(tn_gc *gc, gc_block *block)
 {
-    gc_block_set_label(block, GC_LABEL_NONE);
-    tn_lock_acquire(&gc->supply.lock);
-    tn_list_append(&gc->supply.dead_spans, &block->link);
-    tn_lock_release(&gc->supply.lock);
+    gc_span_hide(block);
+    add_dead_span(&gc->supply, block);
 }
 
-/* A pause may be looking an address up meanwhile, so the span first stops being the heap's. */
-static void disown(tn_gc *gc, gc_block *block, bool has_lock)
-{
-    tn_span *span = tn_entry_at(block);
-    if (tn_tag_kind(tn_span_tag(span)) != TN_SPAN_GC)
-        return;
-    if (!has_lock)
-        gc_lock(gc);
-    tn_span_clear_inside(span, GC_BLOCK_BYTES);
-    tn_span_hold(span, NULL, TN_SPAN_METADATA);
-    if (!has_lock)
-        gc_unlock(gc);
-}
-
-static bool discard_some(tn_gc *gc, size_t most_bytes, bool has_lock)
+static bool discard_some(tn_gc *gc, size_t most_bytes)
 {
     gc_supply *supply = &gc->supply;
     tn_lock_acquire(&supply->lock);
@@ -59,18 +51,17 @@ static bool discard_some(tn_gc *gc, size_t most_bytes, bool has_lock)
     tn_lock_release(&supply->lock);
     if (!block)
         return false;
-    disown(gc, block, has_lock);
     tn_span *span = tn_entry_at(block);
     if (tn_span_size(span) <= most_bytes) {
         tn_pool_give(&gc->account, span);
     } else {
         tn_pool_resize(&gc->account, span, tn_span_size(span) - most_bytes);
-        gc_supply_discard(gc, block);
+        add_dead_span(supply, block);
     }
     return true;
 }
 
-static bool release_block(tn_gc *gc, size_t keep_count, bool has_lock)
+static bool release_block(tn_gc *gc, size_t keep_count, bool is_idle)
 {
     gc_supply *supply = &gc->supply;
     tn_lock_acquire(&supply->lock);
@@ -82,10 +73,8 @@ static bool release_block(tn_gc *gc, size_t keep_count, bool has_lock)
         TN_POKE(supply->free_count, supply->free_count - 1);
     }
     tn_lock_release(&supply->lock);
-    if (link) {
-        disown(gc, (gc_block *)link, has_lock);
-        tn_pool_give(&gc->account, tn_entry_at(link));
-    }
+    if (link)
+        (is_idle ? tn_pool_give_idle : tn_pool_give)(&gc->account, tn_entry_at(link));
     return link != NULL;
 }
 
@@ -95,13 +84,15 @@ bool gc_supply_step(tn_gc *gc, bool is_helper)
     if (!tn_lock_try(&supply->step_lock))
         return false;
     size_t wanted_count = is_helper ? TN_PEEK(supply->ample_count) : TN_PEEK(supply->least_count);
-    bool has_done = discard_some(gc, DISCARD_STEP_BYTES, false);
+    bool has_done = discard_some(gc, DISCARD_STEP_BYTES);
     if (TN_PEEK(supply->free_count) < wanted_count) {
-        has_done = gc_blocks_add_segment(gc, !is_helper);
+        has_done = gc_blocks_add_segment(gc, !is_helper && gc->has_goal);
         if (!has_done)
             gc_supply_aim(gc, 0, 0, SIZE_MAX);
     } else if (!has_done) {
-        has_done = release_block(gc, TN_PEEK(supply->most_count), false);
+        for (size_t i = is_helper ? HELPER_RELEASE_COUNT : 1;
+             i && release_block(gc, TN_PEEK(supply->most_count), true); i--)
+            has_done = true;
     }
     tn_lock_release(&supply->step_lock);
     return has_done;
@@ -109,6 +100,6 @@ bool gc_supply_step(tn_gc *gc, bool is_helper)
 
 void gc_supply_release(tn_gc *gc, size_t keep_bytes)
 {
-    while (discard_some(gc, SIZE_MAX, true) || release_block(gc, keep_bytes / GC_BLOCK_BYTES, true))
+    while (discard_some(gc, SIZE_MAX) || release_block(gc, keep_bytes / GC_BLOCK_BYTES, false))
         continue;
 }

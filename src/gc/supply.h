@@ -1,4 +1,4 @@
-/* Under a pause goal, memory comes from the pool and goes back between pauses, in small steps: by
+/* Memory comes from the pool and goes back between pauses, in small steps: by
  * the helper if there is one, and else by whoever allocates. */
 #ifndef TN_GC_SUPPLY_H
 #define TN_GC_SUPPLY_H
@@ -34,8 +34,7 @@ bool gc_supply_step(tn_gc *gc, bool is_helper);
 /* Leaves the span of a dead large object to later steps. */
 void gc_supply_discard(tn_gc *gc, gc_block *block);
 
-/* Gives the pool those spans, and the free blocks but for `keep_bytes` of them. Needs the heap's
- * lock. */
+/* Gives the pool those spans, and the free blocks but for `keep_bytes` of them. */
 void gc_supply_release(tn_gc *gc, size_t keep_bytes);
 
 #endif

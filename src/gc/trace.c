@@ -7,6 +7,8 @@
 /* A marker calls on the workers once it has been through this much, and has work to spare. */
 #define SHARING_MIN_BYTES TN_MIB
 
+#define SHADING_STEP_COUNT 64
+
 void gc_marker_note_weak(gc_marker *m, gc_range range)
 {
     if (!m->has_overflowed && !gc_pile_push(&m->unresolved, &m->gc->account, &range, sizeof range))
@@ -25,6 +27,16 @@ static void drain_some(gc_marker *m, const gc_slice *slice)
         gc_marker_lead(m);
 }
 
+static size_t shade_some(gc_marker *m)
+{
+    size_t count = 0;
+    for (uintptr_t object; count < SHADING_STEP_COUNT &&
+                           gc_pile_pop(&m->unshaded, &m->gc->account, &object, sizeof object);
+         count++)
+        gc_marker_shade(m, (gc_object *)object);
+    return count * 4 * GC_WORD;
+}
+
 static size_t resolve_one(gc_marker *m)
 {
     gc_range range;
@@ -39,18 +51,19 @@ static size_t resolve_one(gc_marker *m)
 static size_t step(gc_marker *m, const gc_slice *slice)
 {
     uintptr_t deferred;
+    if (m->unshaded.top)
+        return shade_some(m);
     if (m->work.count || m->spilled.top)
         drain_some(m, slice);
     else if (m->woken)
         gc_waiters_serve(m, &m->woken);
-    else if (m->is_stopped && m->woken_fibers)
+    else if (!m->wanted && m->woken_fibers)
         gc_waiters_serve(m, &m->woken_fibers);
-    else if (m->is_stopped &&
-             gc_pile_pop(&m->deferred, &m->gc->account, &deferred, sizeof deferred))
+    else if (!m->wanted && gc_pile_pop(&m->deferred, &m->gc->account, &deferred, sizeof deferred))
         gc_marker_scan_deferred(m, (gc_object *)deferred);
     else if (m->unresolved.top)
         return resolve_one(m);
-    else if (m->is_stopped && m->has_grey)
+    else if (!m->wanted && m->has_grey)
         gc_marker_find_lost_greys(m);
     else
         return 0;
@@ -59,10 +72,10 @@ static size_t step(gc_marker *m, const gc_slice *slice)
 
 bool gc_marker_trace(gc_marker *m, gc_slice *slice)
 {
-    m->is_stopped = gc_slice_is_stopped(slice);
+    m->wanted = slice->wanted;
     for (;;) {
         size_t before = m->work_bytes, work = step(m, slice);
-        if (!work && !(m->has_overflowed && m->is_stopped && gc_resolve_all(m)))
+        if (!work && !(m->has_overflowed && !m->wanted && gc_resolve_all(m)))
             return !gc_marker_needs_stop(m);
         if (!gc_slice_spend(slice, work + m->work_bytes - before) &&
             gc_marker_has_work(m) | gc_marker_needs_stop(m))
@@ -72,7 +85,8 @@ bool gc_marker_trace(gc_marker *m, gc_slice *slice)
 
 void gc_marker_destroy(gc_marker *m)
 {
-    gc_pile *piles[] = {&m->spilled, &m->deferred, &m->unresolved, &m->resolved, &m->waiters};
+    gc_pile *piles[] = {&m->unshaded,   &m->spilled,  &m->deferred,
+                        &m->unresolved, &m->resolved, &m->waiters};
     for (size_t i = 0; i < TN_COUNT_OF(piles); i++)
         gc_pile_destroy(piles[i], &m->gc->account);
     gc_worklist_destroy(&m->work, &m->gc->account);

@@ -48,6 +48,8 @@ static void park_for(void *argument)
     gc_park();
     if (job->work)
         job->work(job->argument);
+    else
+        gc_help_while_held(job->gc);
     gc_unpark();
 }
 
@@ -58,7 +60,7 @@ void gc_check_no_ban(const gc_thread *thread)
                  thread->ban_name);
 }
 
-void gc_run_parked(void (*work)(void *), void *argument)
+static void run_parked(void (*work)(void *), void *argument)
 {
     gc_thread *thread = &gc_this_thread;
     gc_check_no_ban(thread);
@@ -98,7 +100,8 @@ void gc_safepoint(gc_mutator *mutator)
     gc_check_may_stop(mutator);
     /* A ban in another heap must keep the thread running, and will end soon. */
     if (TN_UNLIKELY(atomic_load(&mutator->thread->state)) && !mutator->thread->ban_depth)
-        gc_run_parked(NULL, NULL);
+        tn_os_stack_freeze(&mutator->thread->current->stack, park_for,
+                           &(errand){.gc = mutator->gc});
     if (TN_UNLIKELY(!TN_PEEK(mutator->fast.impl_limit)))
         gc_mutator_resume(mutator);
 }
@@ -121,7 +124,7 @@ static void lock_world_for(void *argument)
 void gc_with_world_lock(tn_gc *gc, void (*work)(void *), void *argument)
 {
     if (!tn_lock_try(&gc->world_lock)) {
-        gc_run_parked(lock_world_for, &(errand){work, argument, gc});
+        run_parked(lock_world_for, &(errand){work, argument, gc});
         return;
     }
     work(argument);
@@ -201,9 +204,10 @@ static void stop_and_work(void *argument)
         may_name &= !await_parking(gc, mutator->thread, may_name);
 
     gc->stop_count++;
-    gc->running_count = 0;
+    size_t running_count = 0;
     GC_EACH_MUTATOR (mutator, gc)
-        gc->running_count += !atomic_load(&mutator->thread->is_blocked);
+        running_count += !atomic_load(&mutator->thread->is_blocked);
+    TN_POKE(gc->running_count, running_count);
     wanted->work(wanted->mutator, wanted->argument);
     atomic_fetch_sub(&gc->work_wanted, 1);
 
@@ -218,7 +222,13 @@ void gc_stop_world(gc_mutator *mutator, uint64_t seen_count, void (*work)(gc_mut
                    void *argument)
 {
     gc_check_may_stop(mutator);
+    /* Another thread is about to do the same. Waiting for its lock would be slower to wake from. */
+    if (seen_count != GC_ALWAYS && atomic_load(&mutator->gc->world_lock.state) &&
+        !mutator->thread->ban_depth && tn_os_spin_while(&mutator->thread->state, 0)) {
+        gc_safepoint(mutator);
+        return;
+    }
     stop wanted = {mutator, seen_count, work, argument};
-    gc_run_parked(lock_world_for, &(errand){stop_and_work, &wanted, mutator->gc});
+    run_parked(lock_world_for, &(errand){stop_and_work, &wanted, mutator->gc});
     gc_helper_prompt(mutator->gc);
 }

@@ -26,6 +26,12 @@ static void relax(void)
 #endif
 }
 
+void tn_os_relax(void)
+{
+    for (int i = 0; i < SPIN_COUNT / 3; i++)
+        relax();
+}
+
 /* Returns 0 or an errno. */
 static int futex(atomic_int *word, int operation, int value, const struct timespec *timeout)
 {

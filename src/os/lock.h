@@ -50,6 +50,9 @@ bool tn_os_sleep_while(atomic_int *word, int value, uint64_t timeout_ms);
 /* Spins a little, then sleeps, until `word` is no longer `value`. */
 void tn_os_await_change(atomic_int *word, int value);
 
+/* Spins for about a microsecond. */
+void tn_os_relax(void);
+
 /* Only spins. Returns whether it changed. */
 bool tn_os_spin_while(atomic_int *word, int value);
 

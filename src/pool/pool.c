@@ -222,7 +222,7 @@ static tn_span *take_unfaulted(tn_pool *pool, const tn_request *request)
         prefault(pool, huge_end - frame, frame, true);
     if (huge_start < huge_end && wants_huge(pool)) {
         tn_os_allow_huge(huge_start, (size_t)(huge_end - huge_start), true);
-        pool->has_huge_ranges = true;
+        TN_POKE(pool->has_huge_ranges, true);
     }
     return shorten(pool, span, request->size);
 }

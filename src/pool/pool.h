@@ -75,6 +75,10 @@ tn_span *tn_pool_take_up_to(const tn_account *account, tn_request request, size_
 /* Takes back a span, whose holder has cleared any entries and labels that it set inside it. */
 void tn_pool_give(const tn_account *account, tn_span *span);
 
+/* The same for one that its holder has kept idle for a while already: the cushion does not get it.
+ */
+void tn_pool_give_idle(const tn_account *account, tn_span *span);
+
 /* Moves the end of a held span. Growing fails unless enough free memory follows it. */
 bool tn_pool_resize(const tn_account *account, tn_span *span, size_t new_size);
 

@@ -93,6 +93,25 @@ void tn_pool_give(const tn_account *account, tn_span *span)
     tn_lock_release(&pool->lock);
 }
 
+void tn_pool_give_idle(const tn_account *account, tn_span *span)
+{
+    tn_pool *pool = account->pool;
+    char *start;
+    size_t size = tn_span_size(span);
+    if (pool->source == TN_SOURCE_CALLER || whole_pages(span, &start) < size ||
+        !tn_os_discard(start, size)) {
+        tn_pool_give(account, span);
+        return;
+    }
+    if (TN_PEEK(pool->has_huge_ranges))
+        tn_os_allow_huge(start, size, false);
+    tn_account_refund(account, size);
+    tn_lock_acquire(&pool->lock);
+    TN_POKE(pool->discarded_bytes, pool->discarded_bytes + size);
+    tn_free_set_add(&pool->clean, start, size);
+    tn_lock_release(&pool->lock);
+}
+
 size_t tn_pool_cushion(tn_pool *pool)
 {
     tn_lock_acquire(&pool->lock);
