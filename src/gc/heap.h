@@ -32,8 +32,8 @@ struct tn_gc {
     /* Fixed at creation. */
     gc_tags tags;
     bool has_goal;
-    uint64_t
-        goal_ns; /* with none, what sizes slices and batches all the same; 0 if it never moves */
+    /* With no goal, what sizes slices and batches all the same. 0 if the heap never moves. */
+    uint64_t goal_ns;
     size_t stress;
     bool stresses_slices;
     bool verifies, poisons; /* the second under stress too */

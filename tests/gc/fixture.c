@@ -12,6 +12,8 @@ static size_t list_length(const void *list)
 fixture *fixture_create(tn_gc_options options)
 {
     fixture *heap = TN_MUST(calloc(1, sizeof *heap));
+    if (!options.young_bytes && !options.pause_goal_us)
+        options.young_bytes = BLOCK_BYTES;
     heap->gc = TN_MUST(tn_gc_create(&options));
     heap->node = tn_gc_define(
         heap->gc, &(tn_type_spec){.name = "node",

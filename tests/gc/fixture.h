@@ -25,6 +25,7 @@ typedef struct fixture {
     void *roots[4];           /* registered, and off the stack */
 } fixture;
 
+/* Unless `options` has a pause goal, a slow machine does not shrink generation 0. */
 fixture *fixture_create(tn_gc_options options);
 
 /* Verifies the heap first. */

@@ -36,9 +36,10 @@ static void test_stress_moves_and_poisons(void **state)
 {
     (void)state;
     enum { COUNT = 6000 };
-    fixture *heap = fixture_create((tn_gc_options){.stress = 1000000});
-    for (int round = 0; round < 6; round++) {
+    fixture *heap = fixture_create((tn_gc_options){.stress = 1000000, .young_bytes = 2 << 20});
+    for (uint64_t round = 0; round < 6; round++) {
         root_numbered_nodes(heap, 0, COUNT);
+        assert_int_equal(collection_count(heap), round); /* so all are young */
         void **before = record_addresses(heap, 0);
         collect(heap, 0);
         assert_in_range(count_moved(heap, 0, before), COUNT - STRAY_PINS, COUNT);

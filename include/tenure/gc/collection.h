@@ -14,7 +14,7 @@ TN_API void tn_gc_compact(tn_mutator *mutator);
 
 /* Does the collector's work now rather than later, and returns by `deadline_ns`, a time on
  * CLOCK_MONOTONIC: for a game between frames, say. A young collection is begun only with a whole
- * pause goal to spare. Returns whether work is left. A heap with no pause goal has none. */
+ * pause goal to spare. Returns whether work is left. A `never_move` heap has none. */
 TN_API bool tn_gc_work_until(tn_mutator *mutator, uint64_t deadline_ns);
 
 /* Collects everything, and calls `visit` on each survivor while the other threads stay stopped. It
