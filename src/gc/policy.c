@@ -61,8 +61,10 @@ static gc_policy with_young_budget(gc_policy policy, size_t bytes)
 {
     policy.budget_bytes[0] = tn_round_down(bytes, YOUNG_STEP_BYTES / 4);
     policy.budget_bytes[1] = tn_max(bytes / 2, 2 * GC_YOUNG_MIN_BYTES);
+    /* When survival jumps, the next pause has all of generation 1 to copy again. */
+    size_t most = tn_max(gc_policy_safe_bytes(policy.goal_ns), policy.least_young_bytes / 2);
     if (policy.goal_ns)
-        policy.budget_bytes[1] = tn_max(bytes / 2, YOUNG_STEP_BYTES);
+        policy.budget_bytes[1] = tn_clamp(bytes / 2, YOUNG_STEP_BYTES, most);
     return policy;
 }
 
