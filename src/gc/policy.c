@@ -103,6 +103,7 @@ gc_policy gc_policy_start(size_t young_bytes, uint64_t goal_ns, bool has_limit)
     return with_young_budget((gc_policy){.budget_bytes[2] = GC_OLD_MIN_BYTES,
                                          .least_young_bytes = young_bytes,
                                          .goal_ns = goal_ns,
+                                         .lead_bytes = goal_ns ? GC_OLD_MIN_BYTES / 4 : 0,
                                          .has_limit = has_limit,
                                          .lasting_percent = 100,
                                          .review_bytes = UINT64_MAX,
