@@ -47,6 +47,7 @@
  * this many times its work has been allocated. */
 #define PROMOTED_LEAST_PER_KIB 32
 #define CYCLE_LONGEST_RATIO 8
+#define WORK_MOST_PER_KIB TN_GIB /* so that a size can be multiplied by it */
 
 #define BUSY_LEAST_WRITTEN 64
 #define BUSY_MOST_PERCENT 25
@@ -285,9 +286,13 @@ gc_pace gc_policy_pace(const gc_policy *policy, gc_progress progress)
         end += tn_excess(policy->end_bytes, budget);
     size_t runway =
         tn_max(tn_excess(end, progress.grown_bytes), budget / (progress.is_sweeping ? 16 : 64));
-    /* An estimate that has run out was too low. */
-    size_t work = tn_max(progress.work_left, policy->last_full.work / 32 + GC_SLICE_LEAST_WORK);
-    size_t per_old_kib = tn_max(work * TN_KIB / runway, TN_KIB / CYCLE_LONGEST_RATIO);
+    /* An estimate that has run out was too low, perhaps by as much again. That much has to fit in
+     * the eighth of the room that the budget leaves. */
+    bool has_run_out = !progress.work_left && !progress.is_sweeping;
+    size_t work = tn_max(progress.work_left,
+                         policy->last_full.work / (has_run_out ? 4 : 32) + GC_SLICE_LEAST_WORK);
+    size_t per_old_kib =
+        tn_clamp(work * TN_KIB / runway, TN_KIB / CYCLE_LONGEST_RATIO, WORK_MOST_PER_KIB);
     size_t promoted = tn_max(policy->promoted_per_kib, PROMOTED_LEAST_PER_KIB);
     return (gc_pace){.per_young_kib =
                          tn_max(per_old_kib * promoted / TN_KIB, TN_KIB / CYCLE_LONGEST_RATIO),
