@@ -108,6 +108,16 @@ static void test_a_growing_heap_is_marked_in_time_and_seldom(void **state)
     assert_in_range(sim.cycle_count, 10, 32);
 }
 
+static void test_a_sweep_is_paced_to_end_before_the_next_cycle(void **state)
+{
+    (void)state;
+    gc_policy policy = after_marking(LIVE_BYTES, TIB, false);
+    gc_progress progress = {.work_left = 64 * MIB, .grown_bytes = 16 * MIB, .is_sweeping = true};
+    size_t runway = gc_policy_trigger(&policy) - progress.grown_bytes;
+    assert_in_range(runway / KIB * gc_policy_pace(&policy, progress).per_old_kib, 63 * MIB,
+                    65 * MIB);
+}
+
 static void test_a_helper_that_keeps_up_spares_the_program(void **state)
 {
     (void)state;
@@ -315,6 +325,7 @@ int main(void)
         cmocka_unit_test(test_the_first_cycle_starts_early_too),
         cmocka_unit_test(test_twice_the_expected_work_ends_within_the_limit),
         cmocka_unit_test(test_a_growing_heap_is_marked_in_time_and_seldom),
+        cmocka_unit_test(test_a_sweep_is_paced_to_end_before_the_next_cycle),
         cmocka_unit_test(test_a_helper_that_keeps_up_spares_the_program),
         cmocka_unit_test(test_a_helper_may_use_the_room_under_a_limit),
         cmocka_unit_test(test_hopelessly_slow_marking_is_outrun),

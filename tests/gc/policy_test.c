@@ -136,6 +136,19 @@ static void test_a_slow_machine_needs_a_few_pauses_to_adapt(void **state)
     assert_in_range(count_pauses_over_goal(&sim), 2, 5);
 }
 
+static void test_survival_that_keeps_jumping_is_remembered(void **state)
+{
+    (void)state;
+    simulation sim = about_to_jump(MILLISECOND, 1250);
+    sim_run(&sim, 4);
+    for (int i = 0; i < 20; i++) {
+        sim.rates.survival_percent = sim.rates.aged_percent = 1;
+        assert_in_range(sim_run(&sim, 8), 0, MILLISECOND);
+        sim.rates.survival_percent = sim.rates.aged_percent = 100;
+        assert_in_range(sim_run(&sim, 4), 0, MILLISECOND);
+    }
+}
+
 static void test_one_stalled_pause_does_not_collapse_generation_0(void **state)
 {
     (void)state;
@@ -240,6 +253,7 @@ int main(void)
         cmocka_unit_test(test_relocation_gets_part_of_the_pause),
         cmocka_unit_test(test_a_jump_in_survival_costs_one_long_pause),
         cmocka_unit_test(test_a_slow_machine_needs_a_few_pauses_to_adapt),
+        cmocka_unit_test(test_survival_that_keeps_jumping_is_remembered),
         cmocka_unit_test(test_one_stalled_pause_does_not_collapse_generation_0),
         cmocka_unit_test(test_modes_follow_survival_and_are_sampled_again),
         cmocka_unit_test(test_holes_and_busy_types_need_copying),
