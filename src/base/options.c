@@ -43,7 +43,7 @@ static const char *parse_form(const tn_option_spec *spec, const char *text, size
 
 const char *tn_option_parse(tn_option option, const char *text, size_t *value)
 {
-    static TN_THREAD_LOCAL char too_small[24];
+    static TN_THREAD_LOCAL char bound[24];
     const tn_option_spec *spec = &tn_option_specs[option];
     size_t parsed = 0;
     const char *expected = parse_form(spec, text, &parsed);
@@ -51,10 +51,14 @@ const char *tn_option_parse(tn_option option, const char *text, size_t *value)
         return expected;
     if (parsed < spec->least && (parsed || !spec->allows_zero)) {
         bool is_size = spec->form == TN_FORM_SIZE;
-        (void)snprintf(too_small, sizeof too_small, "at least %u%s",
+        (void)snprintf(bound, sizeof bound, "at least %u%s",
                        (unsigned)(is_size ? spec->least / TN_MIB : spec->least),
                        is_size ? "M" : "");
-        return too_small;
+        return bound;
+    }
+    if (spec->most && parsed > spec->most) {
+        (void)snprintf(bound, sizeof bound, "at most %u", (unsigned)spec->most);
+        return bound;
     }
     *value = parsed;
     return NULL;

@@ -15,6 +15,8 @@ typedef enum tn_option_form {
 enum { TN_CAGES_OFF, TN_CAGES_ON, TN_CAGES_REQUIRED };
 enum { TN_DEBUG_HEAP_OFF, TN_DEBUG_HEAP_AUTO, TN_DEBUG_HEAP_SYSTEM, TN_DEBUG_HEAP_GUARD };
 
+#define TN_PAUSE_GOAL_MOST_US 10000000
+
 /* X(name after TENURE_, flag after --, form, default as typed, documentation, further fields) */
 #define TN_OPTIONS(X)                                                                              \
     X(STATS, "stats", SWITCH, "0", "Print the counts and the memory held at exit.")                \
@@ -40,7 +42,7 @@ enum { TN_DEBUG_HEAP_OFF, TN_DEBUG_HEAP_AUTO, TN_DEBUG_HEAP_SYSTEM, TN_DEBUG_HEA
       .is_live = true)                                                                             \
     X(GC_PAUSE_GOAL, "gc-pause-goal", COUNT, "1000",                                               \
       "Microseconds that a collector's pause should take; 0 for throughput.", .least = 50,         \
-      .allows_zero = true, .is_live = true)                                                        \
+      .most = TN_PAUSE_GOAL_MOST_US, .allows_zero = true, .is_live = true)                         \
     X(GC_STRESS_SLICES, "gc-stress-slices", SWITCH, "0",                                           \
       "Take a slice of marking at every allocation.", .is_live = true)                             \
     X(GC_STRESS, "gc-stress", COUNT, "0",                                                          \
@@ -63,6 +65,7 @@ typedef struct tn_option_spec {
     const char *help;
     const char *choices; /* as "a, b or c"; the value is the word's position */
     size_t least;
+    size_t most;      /* of a count; 0 for no bound */
     bool allows_zero; /* though it is below `least` */
     bool is_live;     /* is read at each use, and so tn_set_option can change it */
 } tn_option_spec;

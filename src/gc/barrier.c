@@ -55,6 +55,13 @@ TN_INLINE bool minds_weak_writes(const tn_gc *gc, const gc_object *holder)
     return (phase == GC_MARKING || phase == GC_CLEARING) && has_weak(gc, holder);
 }
 
+/* Acquire: pairs with another thread's swap, which may just have published the object. */
+TN_INLINE bool holds_young(const tn_gc *gc, gc_slot slot)
+{
+    uint64_t word = __atomic_load_n(slot.at, __ATOMIC_ACQUIRE);
+    return gc_is_young(gc_decode(gc->tags, word, slot.is_value));
+}
+
 TN_INLINE void before_store(gc_mutator *mutator, gc_object *holder, gc_slot slot, uint64_t word)
 {
     tn_gc *gc = mutator->gc;
@@ -62,9 +69,8 @@ TN_INLINE void before_store(gc_mutator *mutator, gc_object *holder, gc_slot slot
     if (TN_UNLIKELY(minds_weak_writes(gc, holder)))
         is_remembering = before_weak_write(gc, range_in(holder, slot.at, GC_WORD), is_remembering);
     /* A callback's slot may have held anything, such as a number whose tag is beside it. */
-    if (is_remembering &&
-        (gc_is_remembered_whole(gc_header(holder)) || gc_has_callback(gc, holder) ||
-         !gc_is_young(gc_slot_target(gc->tags, slot)))) {
+    if (is_remembering && (gc_is_remembered_whole(gc_header(holder)) ||
+                           gc_has_callback(gc, holder) || !holds_young(gc, slot))) {
         gc_remember(gc, &mutator->remembered, holder, slot);
         gc_heed_burden(mutator);
     }

@@ -155,7 +155,8 @@ static void end_pause(tn_gc *gc)
 bool gc_cycle_is_due(const tn_gc *gc, bool has_time)
 {
     return gc->grown_bytes >= gc_policy_trigger(&gc->policy) / (has_time ? 2 : 1) ||
-           gc->stresses_slices || (gc->phase == GC_IDLE && gc->sparse.batches.first) ||
+           (gc->stresses_slices && !has_time) ||
+           (gc->phase == GC_IDLE && gc->sparse.batches.first) ||
            gc_policy_wants_full(&gc->policy, gc->stats.allocated_bytes);
 }
 
@@ -182,7 +183,7 @@ static agenda draw_up(tn_gc *gc, gc_collection kind, bool is_for_room)
         return (agenda){.kind = GC_COLLECT_FULL};
     if (gc->phase == GC_MARKING && gc_cycle_need(gc) != GC_NEEDS_ALL_OLD &&
         gc_policy_is_outrun(&gc->policy, tn_excess(gc->grown_bytes, gc->cycle.grown_before),
-                            gc_external_bytes(gc)))
+                            tn_excess(gc_external_bytes(gc), gc->cycle.external_before)))
         return fall_back(gc, GC_COLLECT_FULL, TN_FALLBACK_OUTRUN);
     return (agenda){kind, gc->phase == GC_IDLE && is_due, gc_cycle_need(gc) == GC_NEEDS_ALL_OLD};
 }
@@ -212,6 +213,9 @@ static gc_collection collect(tn_gc *gc, agenda plan, bool is_for_room)
     TN_POKE(gc->burden_due_bytes, gc->goal_ns ? gc->policy.budget_bytes[0] : SIZE_MAX);
     gc->resumed_ns = tn_os_now_ns();
     gc_count_pause(gc, is_full ? TN_PAUSE_FULL : TN_PAUSE_YOUNG, gc->resumed_ns - start_ns);
+    /* An allocation that finds no room collects more than once in one stop. */
+    if (!gc->verifies)
+        gc->stats.pause_max_ns = tn_max(gc->stats.pause_max_ns, gc->resumed_ns - gc->stopping_ns);
     verify_or_stop(gc);
     return plan.kind;
 }

@@ -40,7 +40,8 @@ void gc_cycle_start(tn_gc *gc, bool is_sliced, bool is_for_room)
     gc->cycle = (gc_cycle){.marker = {.gc = gc, .tags = gc->tags},
                            .is_sliced = is_sliced,
                            .is_for_room = is_for_room,
-                           .grown_before = gc->grown_bytes};
+                           .grown_before = gc->grown_bytes,
+                           .external_before = gc_external_bytes(gc)};
     enter(gc, GC_MARKING);
     gc_mark_start(gc);
 }
@@ -52,7 +53,8 @@ void gc_cycle_start_sweep(tn_gc *gc)
     gc->stats.full_collections++;
     gc->stats.sliced_collections += cycle->is_sliced;
     gc->grown_bytes = tn_excess(gc->grown_bytes, cycle->grown_before);
-    gc->stats.fallbacks[TN_FALLBACK_TABLES] += cycle->is_sliced && cycle->marker.has_searched;
+    gc->stats.fallbacks[TN_FALLBACK_TABLES] +=
+        gc->has_goal && cycle->is_sliced && cycle->marker.has_searched;
     gc_marker_destroy(&cycle->marker);
     gc_old_start_sweep(gc, cycle->is_sliced);
     enter(gc, GC_SWEEPING);

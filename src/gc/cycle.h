@@ -38,7 +38,8 @@ typedef struct gc_cycle {
     unsigned step;       /* within the phase, from 0 */
     size_t cursor;       /* among the objects with release hooks */
     size_t grown_before; /* the heap's `grown_bytes` when it started */
-    bool has_helped;     /* the helper took part in the marking */
+    size_t external_before;
+    bool has_helped; /* the helper took part in the marking */
 } gc_cycle;
 
 /* All these need the work lock, and the world stopped with contexts closed unless they say not. */

@@ -13,7 +13,6 @@
 #include <errno.h>
 
 #define THROUGHPUT_STEP_US 10000
-#define GOAL_MAX_US 10000000
 #define STRESS_WITH_SLICES 64
 
 _Static_assert(sizeof(tn_gc) <= 4 * TN_KIB, "a larger one would take a whole unit");
@@ -28,7 +27,8 @@ static const char *fault_in(const tn_gc_options *options)
 {
     if (is_outside(options->limit_bytes, TN_MIB, SIZE_MAX))
         return ".limit_bytes is below 1 MiB";
-    if (options->pause_goal_us != TN_ZERO && is_outside(options->pause_goal_us, 50, GOAL_MAX_US))
+    if (options->pause_goal_us != TN_ZERO &&
+        is_outside(options->pause_goal_us, 50, TN_PAUSE_GOAL_MOST_US))
         return ".pause_goal_us is not from 50 to ten million, or TN_ZERO";
     if (options->tag_mask & GC_ADDRESS_MASK)
         return ".tag_mask covers address bits; only bits 0 to 2 and 48 to 63 are free";
@@ -57,10 +57,10 @@ static void configure(tn_gc *gc, const tn_gc_options *options)
     gc->tags = (gc_tags){.mask = options->tag_mask, .reference = options->reference_tag};
     if (options->stress != TN_ZERO)
         gc->stress = or_default(options->stress, tn_option_get(TN_OPTION_GC_STRESS));
-    size_t goal_us = options->pause_goal_us == TN_ZERO
-                         ? 0
-                         : or_default(options->pause_goal_us,
-                                      tn_min(tn_option_get(TN_OPTION_GC_PAUSE_GOAL), GOAL_MAX_US));
+    size_t goal_us =
+        options->pause_goal_us == TN_ZERO
+            ? 0
+            : or_default(options->pause_goal_us, tn_option_get(TN_OPTION_GC_PAUSE_GOAL));
     gc->has_goal = goal_us && !options->never_move;
     gc->goal_ns = options->never_move ? 0 : 1000 * or_default(goal_us, THROUGHPUT_STEP_US);
     gc->stresses_slices = gc->goal_ns && options->stress != TN_ZERO &&

@@ -136,7 +136,7 @@ static void pay(gc_mutator *mutator, size_t size, bool is_old)
     for (size_t rest = size; has_slice_work(gc) && TN_PEEK(pacer->debt) > tolerance;
          rest -= SUPPLY_STEP_BYTES) {
         __atomic_fetch_add(&gc->throttled_count, 1, __ATOMIC_RELAXED);
-        if (rest <= SUPPLY_STEP_BYTES || TN_PEEK(pacer->debt) < owed)
+        if (rest <= SUPPLY_STEP_BYTES)
             break;
         take_slice(mutator, SIZE_MAX - 1, UINT64_MAX);
     }
@@ -167,22 +167,21 @@ void gc_pace_allocation(gc_mutator *mutator, size_t size, bool is_old)
         pay(mutator, size, is_old);
 }
 
-typedef struct idling {
-    uint64_t deadline_ns;
-    bool has_work;
-} idling;
-
-static void collect_if_worthwhile(gc_mutator *mutator, void *argument)
+/* What idle time should collect next, if anything. */
+static bool find_idle_collection(tn_gc *gc, gc_collection *kind)
 {
-    idling *idle = argument;
-    tn_gc *gc = mutator->gc;
     gc_lock_all(gc);
     bool starts = gc->phase == GC_IDLE && gc_cycle_is_due(gc, true);
-    idle->has_work = starts || gc_cycle_need(gc) == GC_NEEDS_ALL_OLD ||
-                     gc->young.taken_bytes >= gc->policy.budget_bytes[0] / 2;
+    bool is_worthwhile = starts || gc_cycle_need(gc) == GC_NEEDS_ALL_OLD ||
+                         gc->young.taken_bytes >= gc->policy.budget_bytes[0] / 2;
     gc_unlock_all(gc);
-    if (idle->has_work && tn_os_now_ns() + gc->goal_ns <= idle->deadline_ns)
-        gc_collect(gc, starts ? GC_COLLECT_EARLY : GC_COLLECT_DUE, false);
+    *kind = starts ? GC_COLLECT_EARLY : GC_COLLECT_DUE;
+    return is_worthwhile;
+}
+
+static void collect_idly(gc_mutator *mutator, void *kind)
+{
+    gc_collect(mutator->gc, *(gc_collection *)kind, false);
 }
 
 bool tn_gc_work_until(tn_mutator *fast, uint64_t deadline_ns)
@@ -190,16 +189,22 @@ bool tn_gc_work_until(tn_mutator *fast, uint64_t deadline_ns)
     gc_mutator *mutator = gc_mutator_of(fast);
     tn_gc *gc = mutator->gc;
     gc_safepoint(mutator);
-    idling idle = {deadline_ns, gc->goal_ns > 0};
-    for (uint64_t now_ns; idle.has_work && (now_ns = tn_os_now_ns()) < deadline_ns;) {
+    if (!gc->goal_ns)
+        return false;
+    for (gc_collection kind;;) {
+        uint64_t now_ns = tn_os_now_ns();
         bool has_time = now_ns + gc->goal_ns <= deadline_ns;
         if (has_slice_work(gc)) {
+            if (now_ns >= deadline_ns)
+                return true;
             take_slice(mutator, SIZE_MAX - 1, deadline_ns);
         } else if (!has_time || !gc_supply_step(gc, false)) {
-            gc_stop_world(mutator, GC_ALWAYS, collect_if_worthwhile, &idle);
+            if (!find_idle_collection(gc, &kind))
+                return has_slice_work(gc);
             if (!has_time)
-                break;
+                return true;
+            gc_stop_world(mutator, gc->stop_count, collect_idly, &kind);
         }
+        gc_safepoint(mutator);
     }
-    return idle.has_work;
 }

@@ -78,7 +78,7 @@ bool gc_marker_trace(gc_marker *m, gc_slice *slice)
         if (!work && !(m->has_overflowed && !m->wanted && gc_resolve_all(m)))
             return !gc_marker_needs_stop(m);
         if (!gc_slice_spend(slice, work + m->work_bytes - before) &&
-            gc_marker_has_work(m) | gc_marker_needs_stop(m))
+            (gc_marker_has_work(m) || gc_marker_needs_stop(m)))
             return false;
     }
 }

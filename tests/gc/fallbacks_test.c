@@ -1,4 +1,5 @@
 /* When a heap cannot keep to its pause goal, it says why, and loses nothing. */
+#include "bulk.h"
 #include "pacing.h"
 
 #include <time.h>
@@ -89,6 +90,36 @@ static void test_external_memory_outruns_marking(void **state)
     fixture_destroy(heap);
 }
 
+static void test_external_memory_that_starts_a_cycle_does_not_outrun_it(void **state)
+{
+    (void)state;
+    heard events;
+    fixture *heap = heard_heap(&events, "1", (tn_gc_options){.pause_goal_us = 10000000});
+    root_chain(heap, 0, 8 * MIB / NODE_BYTES);
+    collect(heap, 2);
+    assert_false(tn_gc_work_until(heap->mutator, UINT64_MAX));
+    uint64_t sliced_count = stats_of(heap).sliced_collections;
+    tn_gc_add_external(heap->gc, (ptrdiff_t)(2 * GIB));
+    while (stats_of(heap).sliced_collections == sliced_count && !fallback_count(heap))
+        churn(heap, MIB);
+    assert_int_equal(fallback_count(heap), 0);
+    fixture_destroy(heap);
+}
+
+static void test_large_arrays_pay_for_their_share_of_marking(void **state)
+{
+    (void)state;
+    skip_bulk_under_tsan();
+    heard events;
+    fixture *heap = heard_heap(&events, "1", (tn_gc_options){0});
+    size_t count = 0;
+    lengthen_chain(heap, &count, 32 * MIB);
+    for (int i = 0; i < 48; i++)
+        new_list(heap, 8 * MIB / sizeof(void *));
+    assert_int_equal(fallback_count(heap), 0);
+    fixture_destroy(heap);
+}
+
 enum { HOLDER_COUNT = 50000 };
 
 /* Gives each old node in root 1 a young one, when there is no memory to remember that in. */
@@ -136,6 +167,8 @@ int main(void)
         cmocka_unit_test(test_a_full_heap),
         cmocka_unit_test(test_allocation_is_slowed_before_it_outruns_marking),
         cmocka_unit_test(test_external_memory_outruns_marking),
+        cmocka_unit_test(test_external_memory_that_starts_a_cycle_does_not_outrun_it),
+        cmocka_unit_test(test_large_arrays_pay_for_their_share_of_marking),
         cmocka_unit_test(test_a_remembered_set_that_cannot_grow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -107,7 +107,7 @@ static void test_the_young_budget_starts_small_and_grows(void **state)
 {
     (void)state;
     skip_bulk_under_tsan();
-    fixture *heap = fixture_create((tn_gc_options){0});
+    fixture *heap = fixture_create((tn_gc_options){.pause_goal_us = 10000000}); /* never binds */
     assert_int_equal(stats_of(heap).budget_bytes[0], 256 * KIB);
     churn(heap, 200 * KIB);
     assert_int_equal(collection_count(heap), 0);

@@ -26,7 +26,7 @@ static void test_a_bad_goal_is_refused(void **state)
     size_t goals_us[] = {1, 49, 10000001, SIZE_MAX / 2};
     for (size_t i = 0; i < COUNT_OF(goals_us); i++)
         assert_child_says(create_with_bad_goal, &goals_us[i], ".pause_goal_us is not from 50");
-    char texts[][8] = {"49", "-1", "1ms", "soon"};
+    char texts[][12] = {"49", "10000001", "-1", "1ms", "soon"};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         assert_child_says(set_bad_goal, texts[i], "ignoring TENURE_GC_PAUSE_GOAL=");
 }
@@ -186,6 +186,18 @@ static void test_idle_time_starts_a_cycle_that_is_halfway_due(void **state)
     }
 }
 
+static void test_idle_time_finds_nothing_to_do_in_a_new_heap(void **state)
+{
+    (void)state;
+    for (int stresses = 0; stresses < 2; stresses++) {
+        fixture *heap = fixture_create((tn_gc_options){.stress_slices = stresses});
+        assert_false(tn_gc_work_until(heap->mutator, 0));
+        assert_false(tn_gc_work_until(heap->mutator, NEVER));
+        assert_int_equal(collection_count(heap), 0);
+        fixture_destroy(heap);
+    }
+}
+
 static void test_a_heap_that_never_moves_has_no_slices(void **state)
 {
     (void)state;
@@ -284,6 +296,7 @@ int main(void)
         cmocka_unit_test(test_idle_time_finishes_a_cycle),
         cmocka_unit_test(test_idle_time_collects_a_half_full_generation_0_if_a_goal_fits),
         cmocka_unit_test(test_idle_time_starts_a_cycle_that_is_halfway_due),
+        cmocka_unit_test(test_idle_time_finds_nothing_to_do_in_a_new_heap),
         cmocka_unit_test(test_a_heap_that_never_moves_has_no_slices),
         cmocka_unit_test(test_running_on_empties_sparse_blocks),
         cmocka_unit_test(test_the_helper_marks_while_the_program_waits),
