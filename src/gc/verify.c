@@ -219,10 +219,16 @@ static void check_slot(void *context, gc_slot slot)
              describe_slot(v, slot, place, sizeof place), type_name(v, target));
 }
 
+/* Its release hook may have freed what its trace callback would read. */
+static bool may_be_released(const tn_gc *gc, const gc_object *object)
+{
+    return gc->phase >= GC_RELEASING && gc_allocates_marked(gc) && gc_is_unmarked(object);
+}
+
 static void check_slots(verifier *v, gc_object *object)
 {
     v->holder = object;
-    if (!gc_is_filler(gc_header(object)))
+    if (!gc_is_filler(gc_header(object)) && !may_be_released(v->gc, object))
         gc_visit_slots(gc_types_by_id(&v->gc->types), object, check_slot, v);
 }
 
