@@ -322,9 +322,11 @@ static void check_marked_object(void *context, gc_object *object)
     gc_layout_visit_ephemerons(layout, gc_whole(object), check_marked_ephemeron, v);
 }
 
+/* An object that never moves may have been born, unmarked, under a stray word of a stack that had
+ * been scanned already. */
 static void check_marked_on_stack(void *context, gc_object *object)
 {
-    if (gc_is_unmarked(object))
+    if (gc_is_unmarked(object) && !gc_block_of(object)->is_fixed)
         fail(context,
              "missed by marking: the %.100s at %p, which a fiber's stack holds; it was put there "
              "while the fiber was suspended",

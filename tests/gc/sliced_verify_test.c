@@ -1,4 +1,5 @@
 /* What the verifier says, and does not say, during a sliced cycle. */
+#include "coroutine.h"
 #include "moments.h"
 
 #include "support/child.h"
@@ -58,12 +59,49 @@ static void test_a_released_object_is_not_traced(void **state)
     fixture_destroy(heap);
 }
 
+/* Where the next pinned objects will be born, as the end of a buffer or a stale word could be. */
+static void point_past_last_pinned(coroutine *self)
+{
+    char *volatile words[128];
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        words[i] = (char *)self->argument + (i + 1) * NODE_BYTES;
+    yield(self);
+    REQUIRE(words[0]);
+}
+
+static NOINLINE void make_pinned_garbage(fixture *heap)
+{
+    for (int i = 0; i < 4; i++)
+        REQUIRE(tn_new_pinned(heap->mutator, heap->node, 0));
+}
+
+static void test_a_stray_word_on_a_fiber_is_no_fault(void **state)
+{
+    (void)state;
+    fixture *heap = stepped_create((tn_gc_options){0});
+    coroutine *top = coroutine_of_thread(heap);
+    coroutine *holder = coroutine_create(heap, point_past_last_pinned, 0);
+    make_sparse(heap);
+
+    holder->argument = TN_MUST(tn_new_pinned(heap->mutator, heap->node, 0));
+    resume(top, holder);
+    go_to_dry_marker(heap);
+    make_pinned_garbage(heap);
+    scrub_stack();
+    finish_cycle(heap);
+    assert_int_equal(phase_of(heap), GC_IDLE);
+    coroutine_destroy(holder);
+    free(top);
+    fixture_destroy(heap);
+}
+
 int main(void)
 {
     REQUIRE(tn_set_option("TENURE_THREADS", "1"));
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_an_object_that_marking_missed_is_named),
         cmocka_unit_test(test_a_released_object_is_not_traced),
+        cmocka_unit_test(test_a_stray_word_on_a_fiber_is_no_fault),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
