@@ -69,13 +69,26 @@ static void test_what_a_load_returns_may_be_kept(void **state)
     assert_null(item_at(heap, MAP, 3));
 }
 
+/* Clearing takes several slices over this source, so one end or the other still names the dead. */
 static void test_a_copy_of_weak_slots_is_weak(void **state)
 {
     (void)state;
-    reach_moment_with_weak_list(COUNT);
+    enum { FAR = LARGE_COUNT - COUNT };
+    root_numbered_nodes(heap, KEYS, COUNT);
+    root_weak_list(MAP, LARGE_COUNT);
+    for (size_t i = 0; i < COUNT; i++) {
+        set_item(heap, MAP, i, item_at(heap, KEYS, i));
+        set_item(heap, MAP, FAR + i, item_at(heap, KEYS, i));
+    }
+    make_sparse(heap);
+    drop_odd_items(heap, KEYS);
+    go_to_moment(heap);
     root_weak_list(SPARE, COUNT);
-    tn_store_range(heap->mutator, heap->roots[SPARE], heap->roots[SPARE], heap->roots[MAP],
-                   COUNT * sizeof(void *));
+    void **copy = (void **)heap->roots[SPARE], **source = (void **)heap->roots[MAP];
+    const size_t half_bytes = COUNT / 2 * sizeof(void *);
+    tn_store_range(heap->mutator, (void *)copy, (void *)copy, (void *)source, half_bytes);
+    tn_store_range(heap->mutator, (void *)copy, (void *)&copy[COUNT / 2],
+                   (void *)&source[FAR + COUNT / 2], half_bytes);
     collect(heap, 0);
     finish_cycle(heap);
     check_mirrors_keys(SPARE);
