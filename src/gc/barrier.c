@@ -135,10 +135,13 @@ void tn_impl_will_change(tn_mutator *fast, void *holder)
         clear_early(gc, gc_whole(holder));
     gc_remember_whole(gc, &mutator->remembered, holder);
     gc_heed_burden(mutator);
-    if (TN_PEEK(gc->phase) == GC_MARKING && !gc_has_callback(gc, holder)) {
+    if (!(gc_header(holder) & GC_IN_VIEW))
+        return;
+    if (!gc_has_callback(gc, holder)) {
         gc_lock_work(gc);
         tn_lock_release(&gc->work_lock);
     }
+    __atomic_fetch_and(gc_words_of(holder) - 1, ~(uint64_t)GC_IN_VIEW, __ATOMIC_RELAXED);
 }
 
 /* So that a marker sees no slot half written. */

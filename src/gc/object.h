@@ -28,7 +28,11 @@ enum {
     GC_ALIGNED = 1 << 9, /* to 16 bytes */
 
     /* A young object that something waits for (weak.h). */
-    GC_AWAITED = GC_REMEMBERED
+    GC_AWAITED = GC_REMEMBERED,
+
+    /* An old object that ceased to be watched during marking, perhaps in the middle of its scan. It
+     * takes atomic stores, but no plain ones until tn_will_change has waited for the marker. */
+    GC_IN_VIEW = TN_IMPL_IN_VIEW
 };
 
 /* Points at the payload, just past the header. */

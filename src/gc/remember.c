@@ -25,9 +25,10 @@ static void bill(tn_gc *gc, gc_remembered *set, size_t bytes)
 static void list(tn_gc *gc, gc_remembered *set, gc_object *holder, uint64_t cleared)
 {
     uint64_t header = gc_header(holder);
+    uint64_t added = GC_REMEMBERED | (cleared && TN_PEEK(gc->phase) == GC_MARKING ? GC_IN_VIEW : 0);
     while (header != ((header | GC_REMEMBERED) & ~cleared) &&
            !__atomic_compare_exchange_n(gc_words_of(holder) - 1, &header,
-                                        (header | GC_REMEMBERED) & ~cleared, true, __ATOMIC_RELAXED,
+                                        (header | added) & ~cleared, true, __ATOMIC_RELAXED,
                                         __ATOMIC_RELAXED))
         continue;
     if (!(header & GC_REMEMBERED) &&

@@ -43,10 +43,13 @@ void gc_remember_range(tn_gc *gc, gc_remembered *set, gc_object *holder, const v
                        size_t size);
 void gc_remember_whole(tn_gc *gc, gc_remembered *set, gc_object *holder);
 
-/* Makes an old object watched and not remembered. Its cards are left as they are. */
+/* Makes an old object watched and not remembered. Its cards are left as they are. In one that is
+ * watched already, the bit of GC_IN_VIEW means GC_KEPT. */
 static inline void gc_forget(gc_object *object)
 {
-    gc_set_header(object, (gc_header(object) & ~(uint64_t)GC_REMEMBERED) | GC_WATCHED);
+    uint64_t header = gc_header(object);
+    uint64_t cleared = GC_REMEMBERED | (header & GC_WATCHED ? 0 : GC_IN_VIEW);
+    gc_set_header(object, (header & ~cleared) | GC_WATCHED);
 }
 
 /* The same, and clears its cards. */

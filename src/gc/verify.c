@@ -33,6 +33,8 @@ static const char *type_name(const verifier *v, const gc_object *object)
 static bool has_sound_flags(const tn_gc *gc, uint64_t header, const gc_block *block)
 {
     bool is_watched = header & GC_WATCHED, is_remembered = header & GC_REMEMBERED;
+    if (gc_is_unwatched(header))
+        header &= ~(uint64_t)GC_IN_VIEW;
     if (header & (GC_FORWARDED | GC_KEPT) || ((header & GC_LARGE) != 0) != block->is_large)
         return false;
     if (!(header & GC_OLD))

@@ -12,6 +12,7 @@
 typedef uint64_t __attribute__((may_alias)) tn_impl_word;
 enum {
     TN_IMPL_WATCHED = 1 << 1, /* stores into this object need the barrier */
+    TN_IMPL_IN_VIEW = 1 << 5, /* they do not, but a marker may still be reading it */
     TN_IMPL_TAIL_SHIFT = 10,
     TN_IMPL_PADDING_SHIFT = 12,
     TN_IMPL_ID_SHIFT = 16,
@@ -114,7 +115,7 @@ TN_API void tn_store_range(tn_mutator *mutator, void *holder, void *to, const vo
 /* Allows plain writes to all the slots of `holder`, until the thread's next safepoint. */
 static inline void tn_will_change(tn_mutator *mutator, void *holder)
 {
-    if (TN_UNLIKELY(tn_impl_header(holder) & TN_IMPL_WATCHED))
+    if (TN_UNLIKELY(tn_impl_header(holder) & (TN_IMPL_WATCHED | TN_IMPL_IN_VIEW)))
         tn_impl_will_change(mutator, holder);
 }
 
