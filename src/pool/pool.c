@@ -136,7 +136,11 @@ static tn_span *shorten(tn_pool *pool, tn_span *span, size_t size)
 
 static tn_span *take_prefaulted(tn_pool *pool, const tn_request *request)
 {
-    size_t size = prefault_size(pool, request);
+    size_t size = prefault_size(pool, request), least = tn_max(request->size, PREFAULT_BYTES);
+    /* A huge page is no reason to grow while free space lies between the spans in use. */
+    if (size == TN_HUGE_PAGE_BYTES && !tn_free_set_fit(&pool->clean, size, size) &&
+        tn_free_set_fit(&pool->clean, least, request->alignment))
+        size = request->use == TN_USE_DENSE ? least : 0;
     if (request->use == TN_USE_DENSE)
         pool->dense_bytes += tn_max(size, request->size);
     if (!size)
