@@ -43,7 +43,7 @@ static attempt try_slice(tn_gc *gc, uint64_t length_ns, bool is_helper)
 void gc_help_while_held(tn_gc *gc)
 {
     uint64_t end_ns = tn_os_now_ns() + PATIENCE_NS;
-    if (!gc->goal_ns || TN_PEEK(gc->running_count) > tn_workers_allowed() + 1)
+    if (!has_cycle_work(gc) || TN_PEEK(gc->running_count) > tn_workers_allowed() + 1)
         return;
     while (atomic_load(&gc_this_thread.state) != GC_PARKED && !tn_workers_are_enlisted() &&
            tn_os_now_ns() < end_ns)

@@ -24,6 +24,7 @@ SETTINGS = {"throughput": {"TENURE_GC_PAUSE_GOAL": "0"}, "no-helper": {"TENURE_T
 TIME_TARGETS = {"trees": 0.45, "splay": 0.85, "cache": 0.85}
 SHORT_OPERATIONS = ("splay", "cache")
 FLOOR = "floor"
+FLOOR_ARGUMENTS = {FLOOR: [], "floor-growing": ["grow"]}
 
 
 def workloads(setup: Setup) -> list[Workload]:
@@ -33,9 +34,12 @@ def workloads(setup: Setup) -> list[Workload]:
         settings = {key: replace(tenure, environment=each) for key, each in SETTINGS.items()}
         return Workload(name, {TENURE: tenure, **settings, **jobs}, launch)
 
-    idle_loop = {TENURE: Job([setup.built(FLOOR)])}
-    floor = Workload(FLOOR, idle_loop, launch, expected_output=lambda: b"")
-    return [*map(with_settings, MAIN_WORKLOADS), floor]
+    def floor(name: str, arguments: list[str]) -> Workload:
+        jobs = {TENURE: Job([setup.built(FLOOR), *arguments])}
+        return Workload(name, jobs, launch, expected_output=lambda: b"")
+
+    floors = [floor(name, arguments) for name, arguments in FLOOR_ARGUMENTS.items()]
+    return [*map(with_settings, MAIN_WORKLOADS), *floors]
 
 
 def mean_time(result: Result, contender: str, peer: str, at_most: float) -> Target:
@@ -82,8 +86,12 @@ def targets(result: Result) -> list[Target]:
 
 def floor_table(result: Result) -> Table:
     figures = ("stall_ms", "window_percent")
-    row = ["idle loop", *(cell(own(result, FLOOR, figure)) for figure in figures)]
-    return Table(["The machine's floor", *(COLUMNS[figure] for figure in figures)], [row])
+    rows = [
+        [name, *(cell(own(result, name, figure)) for figure in figures)]
+        for name in FLOOR_ARGUMENTS
+        if result.has(name)
+    ]
+    return Table(["The machine's floor", *(COLUMNS[figure] for figure in figures)], rows)
 
 
 def plot(result: Result, workload: str) -> Plot:
@@ -96,7 +104,7 @@ def plot(result: Result, workload: str) -> Plot:
 def report(result: Result) -> Report:
     ran = [name for name in MAIN_WORKLOADS if result.has(name)]
     tables = [*(figure_table(result, name) for name in ran), *pause_tables(result, ran)]
-    if result.has(FLOOR):
+    if any(map(result.has, FLOOR_ARGUMENTS)):
         tables.append(floor_table(result))
     panels = [
         Panel(f"{name}: {COLUMNS[figure]}", result.medians(name, figure))

@@ -6,6 +6,7 @@ from ..launch import launch
 from ..model import TENURE, Job, Outcome, Setup, Workload
 from ..report import Panel, Report, Target
 from ..results import Result
+from .collector import SETTINGS
 from .managers import LIMITS_MIB, MAIN_WORKLOADS, c_job
 from .pauses import COLUMNS, PAUSES, figure_table, own, pause_tables, share_target, stall_target
 from .ratios import against, mean_against
@@ -31,6 +32,7 @@ def with_threads(setup: Setup, name: str) -> Workload:
     program, limit_mib = f"{name}-threads", LIMITS_MIB[name]
     jobs = {each: c_job(setup, program, each, 2 * limit_mib) for each in (TENURE, "boehm")}
     if name == "trees":
+        jobs["throughput"] = replace(jobs[TENURE], environment=SETTINGS["throughput"])
         jobs["one-thread"] = c_job(setup, name, TENURE, limit_mib)
         return Workload(program, jobs, launch)
     return like_glibc(setup, name, Workload(program, jobs, launch, on_request={"boehm"}))
@@ -79,6 +81,9 @@ def targets(result: Result) -> list[Target]:
     growth = own(result, BIG_CACHE, "growth")
     return [
         threads,
+        mean_against(
+            result, f"{trees}: time, throughput ÷ boehm", [trees], "boehm", "seconds", 0.5, "throughput"
+        ),
         *(share_target(result, name, PAUSES) for name in SHARING),
         stall_target(result, BIG_CACHE, 5),
         Target(f"{BIG_CACHE}: user time per operation ÷ cache's", growth, 1.3),
