@@ -14,7 +14,7 @@
 #include <sys/resource.h>
 
 #ifdef WITH_FIBERS
-#include "gc/fibers.h"
+#include "gc/suspended.h"
 #else
 static inline void fibers_start(void)
 {

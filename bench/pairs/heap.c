@@ -9,7 +9,9 @@
 
 static void prepare(void)
 {
-    opaque(must(TAKE()));
+    static void *volatile neighbour;
+    neighbour = must(TAKE());
+    (void)neighbour;
 }
 
 static inline uint64_t borrow(uint64_t value)

@@ -83,6 +83,7 @@ bool gc_anchors_pass(tn_gc *gc, unsigned kinds, void (*visit)(tn_gc *gc, gc_anch
 gc_anchor *gc_anchor_create(tn_gc *gc, gc_anchor_kind kind, gc_object *object, tn_table *table,
                             uintptr_t key)
 {
+    TN_ASSERT(gc);
     gc_anchor *anchor;
     do
         anchor = table ? (gc_anchor *)tn_table_add_new(table, &gc->account, key, sizeof *anchor)
@@ -97,6 +98,7 @@ gc_anchor *gc_anchor_create(tn_gc *gc, gc_anchor_kind kind, gc_object *object, t
 
 void gc_anchor_destroy(tn_gc *gc, gc_anchor *anchor, tn_table *table)
 {
+    TN_ASSERT(gc);
     if (table)
         tn_table_remove(table, &anchor->node);
     unlist(gc, anchor);

@@ -97,11 +97,13 @@ static gc_record compile(const tn_element_spec *part, gc_run *runs, bool *has_we
         gc_run run = {tn_lowest_bit(bit), 1, part->values & bit, part->weak & bit};
         *(part->key & bit ? &record.key : &runs[record.run_count++]) = run;
     }
-    for (const tn_field *field = part->fields; record.run_count < run_count_of(part); field++)
+    for (size_t i = 0; i < part->field_count; i++) {
+        const tn_field *field = &part->fields[i];
         runs[record.run_count++] =
             (gc_run){(uint32_t)(field->offset / GC_WORD), (uint32_t)(field->size / GC_WORD),
                      field->kind == TN_SLOT_VALUE || field->kind == TN_SLOT_WEAK_VALUE,
                      field->kind >= TN_SLOT_WEAK_REF};
+    }
     qsort(runs, record.run_count, sizeof *runs, compare_runs);
     *has_weak |= part->key != 0;
     for (size_t i = 0; i < record.run_count; i++)

@@ -50,6 +50,7 @@ typedef enum manner { WALKING, PEEKING, BY_STARTS } manner;
 
 TN_INLINE gc_object *find(tn_gc *gc, const char *at, manner how)
 {
+    TN_ASSERT(gc);
     /* A span with no label may be changing hands. */
     gc_label label = tn_pagemap_reaches(at) ? gc_label_of(at) : GC_LABEL_NONE;
     if (label == GC_LABEL_NONE || gc_heap_at(at) != gc)

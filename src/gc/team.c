@@ -39,11 +39,7 @@ static void await_news(gc_team *team)
     team->hungry_count++;
     review_demand(team);
     tn_lock_release(&team->lock);
-    if (!tn_os_spin_while(&team->news, seen)) {
-        atomic_fetch_add(&team->sleeper_count, 1);
-        tn_os_await_change(&team->news, seen);
-        atomic_fetch_sub(&team->sleeper_count, 1);
-    }
+    tn_os_await_counted(&team->news, seen, &team->sleeper_count);
     tn_lock_acquire(&team->lock);
     team->hungry_count--;
 }

@@ -17,6 +17,7 @@ bool gc_weak_note(gc_weak *weak, gc_range range)
     if (weak->is_resurrecting)
         return false;
     tn_lock_acquire(&weak->lock);
+    TN_ASSERT(weak->ranges || !weak->range_capacity);
     gc_range *last = weak->range_count ? &weak->ranges[weak->range_count - 1] : NULL;
     bool is_noted = true;
     if (last && last->object == range.object && last->to == range.from)

@@ -91,6 +91,7 @@ void tn_route_free(void *block, const tn_foreign *foreign)
         tn_large_free(entry);
         break;
     case ROUTE_FOREIGN:
+        TN_ASSERT(foreign);
         foreign->free(block);
     }
 }

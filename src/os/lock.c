@@ -56,9 +56,23 @@ bool tn_os_spin_while(atomic_int *word, int value)
 
 void tn_os_await_change(atomic_int *word, int value)
 {
-    if (!tn_os_spin_while(word, value))
-        while (atomic_load(word) == value)
-            futex(word, FUTEX_WAIT_PRIVATE, value, NULL);
+    atomic_int sleeper_count = 0;
+    tn_os_await_counted(word, value, &sleeper_count);
+}
+
+void tn_os_await_counted(atomic_int *word, int value, atomic_int *sleeper_count)
+{
+    if (tn_os_spin_while(word, value))
+        return;
+    atomic_fetch_add(sleeper_count, 1);
+    while (atomic_load(word) == value)
+        futex(word, FUTEX_WAIT_PRIVATE, value, NULL);
+    atomic_fetch_sub(sleeper_count, 1);
+}
+
+void tn_os_wake_one(atomic_int *word)
+{
+    futex(word, FUTEX_WAKE_PRIVATE, 1, NULL);
 }
 
 void tn_os_wake_all(atomic_int *word)
@@ -98,5 +112,5 @@ void tn_lock_wait(tn_lock *lock)
 
 void tn_lock_wake(tn_lock *lock)
 {
-    futex(&lock->state, FUTEX_WAKE_PRIVATE, 1, NULL);
+    tn_os_wake_one(&lock->state);
 }

@@ -57,5 +57,9 @@ void tn_os_relax(void);
 bool tn_os_spin_while(atomic_int *word, int value);
 
 void tn_os_wake_all(atomic_int *word);
+void tn_os_wake_one(atomic_int *word);
+
+/* As tn_os_await_change, and counts itself while it sleeps, so that a waker can skip the call. */
+void tn_os_await_counted(atomic_int *word, int value, atomic_int *sleeper_count);
 
 #endif

@@ -78,11 +78,7 @@ static void run_job(tn_job *job)
 static void await_news(int seen)
 {
     tn_lock_release(&lock);
-    if (!tn_os_spin_while(&round_number, seen)) {
-        atomic_fetch_add(&sleeper_count, 1);
-        tn_os_await_change(&round_number, seen);
-        atomic_fetch_sub(&sleeper_count, 1);
-    }
+    tn_os_await_counted(&round_number, seen, &sleeper_count);
     tn_lock_acquire(&lock);
 }
 
@@ -101,11 +97,11 @@ static void *serve(void *unused)
     return unused;
 }
 
-static void announce(void)
+static void announce(void (*wake)(atomic_int *))
 {
     atomic_fetch_add(&round_number, 1);
     if (atomic_load(&sleeper_count))
-        tn_os_wake_all(&round_number);
+        wake(&round_number);
 }
 
 static void post(void (*work)(void *), void *argument, size_t count)
@@ -136,7 +132,7 @@ bool tn_workers_enlist(void (*work)(void *), void *argument)
         return false;
     }
     post(work, argument, tn_min(allowed, started_count));
-    announce();
+    announce(tn_os_wake_all);
     return true;
 }
 
@@ -161,7 +157,7 @@ void tn_workers_post(tn_job *job)
         start_up_to(wanted_count);
         tn_lock_release(&owner);
     }
-    announce();
+    announce(tn_os_wake_one);
 }
 
 void tn_workers_withdraw(tn_job *job)
@@ -192,7 +188,7 @@ __attribute__((destructor)) static void retire(void)
     if (!tn_checker_is_present || !tn_lock_try(&owner))
         return;
     atomic_store(&is_retiring, true);
-    announce();
+    announce(tn_os_wake_all);
     for (size_t i = 0; i < started_count; i++)
         pthread_join(threads[i], NULL);
 }

@@ -1,5 +1,4 @@
 /* When a heap cannot keep to its pause goal, it says why, and loses nothing. */
-#include "bulk.h"
 #include "pacing.h"
 
 #include <time.h>
@@ -41,11 +40,9 @@ static void trace_slowly(void *object, tn_tracer *tracer)
         nanosleep(&(struct timespec){.tv_nsec = SHORT_GOAL_US * 1000}, NULL);
 }
 
-static void test_allocation_is_slowed_before_it_outruns_marking(void **state)
+static fixture *heap_of_slow_objects(heard *events)
 {
-    (void)state;
-    heard events;
-    fixture *heap = heard_heap(&events, "1", (tn_gc_options){.pause_goal_us = SHORT_GOAL_US});
+    fixture *heap = heard_heap(events, "1", (tn_gc_options){.pause_goal_us = SHORT_GOAL_US});
     tn_type slow = define_type(
         heap, (tn_type_spec){.name = "slow", .tail = TN_TAIL_BYTES, .trace = trace_slowly});
     heap->roots[0] = (void *)new_list(heap, SLOW_COUNT);
@@ -53,6 +50,14 @@ static void test_allocation_is_slowed_before_it_outruns_marking(void **state)
         set_item(heap, 0, i, TN_MUST(tn_new_array(heap->mutator, slow, SLOW_BYTES)));
     heap->roots[1] = (void *)new_list(heap, SLOW_COUNT);
     collect(heap, 2);
+    return heap;
+}
+
+static void test_allocation_is_slowed_before_it_outruns_marking(void **state)
+{
+    (void)state;
+    heard events;
+    fixture *heap = heap_of_slow_objects(&events);
     tn_gc_stats before = stats_of(heap);
 
     is_slow = true;
@@ -106,17 +111,20 @@ static void test_external_memory_that_starts_a_cycle_does_not_outrun_it(void **s
     fixture_destroy(heap);
 }
 
-static void test_large_arrays_pay_for_their_share_of_marking(void **state)
+static void test_a_large_array_takes_many_slices(void **state)
 {
     (void)state;
-    skip_bulk_under_tsan();
     heard events;
-    fixture *heap = heard_heap(&events, "1", (tn_gc_options){0});
-    size_t count = 0;
-    lengthen_chain(heap, &count, 32 * MIB);
-    for (int i = 0; i < 48; i++)
-        new_list(heap, 8 * MIB / sizeof(void *));
-    assert_int_equal(fallback_count(heap), 0);
+    fixture *heap = heap_of_slow_objects(&events);
+    is_slow = true;
+    while (!events.in_cycle)
+        new_list(heap, 250 * KIB / sizeof(void *));
+    tn_gc_stats before = stats_of(heap);
+    new_list(heap, 4 * MIB / sizeof(void *));
+    tn_gc_stats after = stats_of(heap);
+    is_slow = false;
+    assert_in_range(pause_count(&after, TN_PAUSE_SLICE) - pause_count(&before, TN_PAUSE_SLICE), 12,
+                    4 * MIB / (256 * KIB) + 1);
     fixture_destroy(heap);
 }
 
@@ -168,7 +176,7 @@ int main(void)
         cmocka_unit_test(test_allocation_is_slowed_before_it_outruns_marking),
         cmocka_unit_test(test_external_memory_outruns_marking),
         cmocka_unit_test(test_external_memory_that_starts_a_cycle_does_not_outrun_it),
-        cmocka_unit_test(test_large_arrays_pay_for_their_share_of_marking),
+        cmocka_unit_test(test_a_large_array_takes_many_slices),
         cmocka_unit_test(test_a_remembered_set_that_cannot_grow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

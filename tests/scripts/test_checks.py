@@ -86,7 +86,7 @@ class Headers(TreeTest):
         shutil.copytree(ROOT / "include", self.tree / "include")
         self.write("include/tenure/needy.h", "size_t size(void);\n")
         self.write("include/tenure/only_c.h", "extern int class;\n")
-        gc = self.tree / "include/tenure/gc.h"
+        gc = self.tree / "include/tenure/gc/types.h"
         gc.write_text(gc.read_text().replace("< 512", "< 1024"))
         result = self.run_script("check/headers.sh")
         self.assert_fails(

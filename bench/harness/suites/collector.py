@@ -24,7 +24,7 @@ SETTINGS = {"throughput": {"TENURE_GC_PAUSE_GOAL": "0"}, "no-helper": {"TENURE_T
 TIME_TARGETS = {"trees": 0.45, "splay": 0.85, "cache": 0.85}
 SHORT_OPERATIONS = ("splay", "cache")
 FLOOR = "floor"
-FLOOR_ARGUMENTS = {FLOOR: [], "floor-growing": ["grow"]}
+FLOOR_ARGUMENTS: dict[str, list[str]] = {FLOOR: [], "floor-growing": ["grow"]}
 
 
 def workloads(setup: Setup) -> list[Workload]:

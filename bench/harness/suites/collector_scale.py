@@ -78,12 +78,11 @@ def targets(result: Result) -> list[Target]:
     if result.has(trees, "one-thread"):
         ratio = result.ratio(trees, TENURE, "one-thread", "seconds")
         threads = replace(threads, remark=f"{ratio:.2f}× one thread")
+    unbounded = f"{trees}: time, throughput ÷ boehm"
     growth = own(result, BIG_CACHE, "growth")
     return [
         threads,
-        mean_against(
-            result, f"{trees}: time, throughput ÷ boehm", [trees], "boehm", "seconds", 0.5, "throughput"
-        ),
+        mean_against(result, unbounded, [trees], "boehm", "seconds", 0.5, "throughput"),
         *(share_target(result, name, PAUSES) for name in SHARING),
         stall_target(result, BIG_CACHE, 5),
         Target(f"{BIG_CACHE}: user time per operation ÷ cache's", growth, 1.3),

@@ -1,7 +1,7 @@
 /* Suspended fibers beside a workload on Tenure. Each holds the only reference to a node, and checks
  * that node whenever it is resumed. They take turns, and never finish. */
-#ifndef BENCH_GC_FIBERS_H
-#define BENCH_GC_FIBERS_H
+#ifndef BENCH_GC_SUSPENDED_H
+#define BENCH_GC_SUSPENDED_H
 
 #include "gc/tree.h"
 
