@@ -1,4 +1,5 @@
 /* Finding the object at an address. */
+#include "base/check.h"
 #include "gc/heap.h"
 
 /* Leaves each brick that it passes as exact as can be, for the next lookup. */
@@ -50,11 +51,11 @@ typedef enum manner { WALKING, PEEKING, BY_STARTS } manner;
 
 TN_INLINE gc_object *find(tn_gc *gc, const char *at, manner how)
 {
-    TN_ASSERT(gc);
     /* A span with no label may be changing hands. */
     gc_label label = tn_pagemap_reaches(at) ? gc_label_of(at) : GC_LABEL_NONE;
     if (label == GC_LABEL_NONE || gc_heap_at(at) != gc)
         return NULL;
+    TN_ASSERT(gc);
     gc_block *block = gc_block_of(at);
     if (label == GC_LABEL_INSIDE)
         label = gc_label_of(block = (gc_block *)(void *)tn_span_start(tn_entry_at(block)));

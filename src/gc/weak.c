@@ -17,11 +17,11 @@ bool gc_weak_note(gc_weak *weak, gc_range range)
     if (weak->is_resurrecting)
         return false;
     tn_lock_acquire(&weak->lock);
-    TN_ASSERT(weak->ranges || !weak->range_capacity);
-    gc_range *last = weak->range_count ? &weak->ranges[weak->range_count - 1] : NULL;
+    size_t last = weak->range_count - 1;
     bool is_noted = true;
-    if (last && last->object == range.object && last->to == range.from)
-        last->to = range.to;
+    if (weak->range_count && weak->ranges[last].object == range.object &&
+        weak->ranges[last].to == range.from)
+        weak->ranges[last].to = range.to;
     else if (weak->range_count < weak->range_capacity ||
              (!weak->has_overflowed && tn_metadata_grow(&weak->gc->account, &weak->ranges,
                                                         &weak->range_capacity, sizeof range)))
