@@ -6,7 +6,8 @@
   (if (= n 0) (vector-ref (car items) 0)
       (grow (- n 1) (cons (make-vector 200 n) items)))) ; fails: out of memory
 
-; Together these are twice the limit. Each is small, since a stale word on the C stack may keep one.
-(define (again n) (if (= n 0) 0 (+ (grow 250 '()) (again (- n 1)))))
-(show (again 10)) ; prints: 10
+; Together these are twice the limit. A stale word in a C frame may keep one, so each is small, and
+; they are made by a loop rather than by ever deeper calls.
+(define (again n sum) (if (= n 0) sum (again (- n 1) (+ sum (grow 100 '())))))
+(show (again 25 0)) ; prints: 25
 (grow -1 '())
