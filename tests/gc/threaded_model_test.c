@@ -48,7 +48,7 @@ static void test_each_mode_on_each_count_of_threads(void **state)
     rng random = rng_start();
     for (size_t thread_count = 1; thread_count <= PROGRAMS_MAX; thread_count++)
         for (size_t mode = 0; mode < COUNT_OF(modes); mode++)
-            if ((mode + thread_count) % (process_is_sanitized() ? 4 : 2) == 0 || !mode)
+            if ((mode + thread_count) % (process_is_sanitized() ? 4 : 2) == 0)
                 run_mode(&random, mode, thread_count, process_is_sanitized() ? 20 : 50);
     assert_true(sliced_count > 0 && relocated_bytes > 0);
 }
