@@ -83,7 +83,8 @@ if(NOT TENURE_SANITIZE)
     target_compile_options(tenure_preload PRIVATE -fexceptions -fno-builtin)
 
     tenure_add_shared(tenure_malloc $<TARGET_OBJECTS:tenure_preload>)
-    target_link_options(tenure_malloc PRIVATE LINKER:-z,initfirst)
+    # Two mappings in place of four: every program that it is preloaded into starts sooner.
+    target_link_options(tenure_malloc PRIVATE LINKER:-z,initfirst,-z,noseparate-code)
     set_target_properties(tenure_malloc PROPERTIES OUTPUT_NAME tenure-malloc EXPORT_NAME malloc)
     add_library(tenure::malloc ALIAS tenure_malloc)
     add_dependencies(tenure_products tenure_malloc)
