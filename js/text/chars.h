@@ -1,0 +1,85 @@
+/* A borrowed run of a string's code units. */
+#ifndef JS_TEXT_CHARS_H
+#define JS_TEXT_CHARS_H
+
+#include "platform/base.h"
+
+typedef struct js_chars {
+    union {
+        const void *data;
+        const uint8_t *narrow; /* Latin-1 */
+        const uint16_t *wide;  /* UTF-16, perhaps with lone surrogates, perhaps all below 256 */
+    };
+    uint32_t length;
+    bool is_wide;
+} js_chars;
+
+JS_INLINE uint16_t js_chars_at(js_chars chars, uint32_t index)
+{
+    return chars.is_wide ? chars.wide[index] : chars.narrow[index];
+}
+
+JS_INLINE js_chars js_chars_slice(js_chars chars, uint32_t start, uint32_t end)
+{
+    chars.narrow += (size_t)start << chars.is_wide;
+    chars.length = end - start;
+    return chars;
+}
+
+JS_INLINE js_chars js_chars_of_ascii(const char *text)
+{
+    return (js_chars){.data = text, .length = (uint32_t)strlen(text)};
+}
+
+JS_INLINE bool js_is_lead_surrogate(uint32_t unit)
+{
+    return unit - 0xd800 < 0x400;
+}
+
+JS_INLINE bool js_is_trail_surrogate(uint32_t unit)
+{
+    return unit - 0xdc00 < 0x400;
+}
+
+JS_INLINE uint32_t js_join_surrogates(uint32_t lead, uint32_t trail)
+{
+    return 0x10000 + ((lead - 0xd800) << 10) + (trail - 0xdc00);
+}
+
+/* A lone surrogate stands for itself. The result takes two units if it is above 0xffff. */
+JS_INLINE uint32_t js_chars_code_point_at(js_chars chars, uint32_t index)
+{
+    uint32_t unit = js_chars_at(chars, index);
+    if (js_is_lead_surrogate(unit) && index + 1 < chars.length &&
+        js_is_trail_surrogate(chars.wide[index + 1]))
+        return js_join_surrogates(unit, chars.wide[index + 1]);
+    return unit;
+}
+
+/* The widths may differ. */
+static inline bool js_chars_equal(js_chars a, js_chars b)
+{
+    if (a.length != b.length)
+        return false;
+    if (a.is_wide == b.is_wide)
+        return !memcmp(a.data, b.data, (size_t)a.length << a.is_wide);
+    for (uint32_t i = 0; i < a.length; i++)
+        if (js_chars_at(a, i) != js_chars_at(b, i))
+            return false;
+    return true;
+}
+
+/* Equal runs hash alike, whatever their widths. */
+static inline uint32_t js_chars_hash(js_chars chars)
+{
+    uint32_t hash = chars.length;
+    if (chars.is_wide)
+        for (uint32_t i = 0; i < chars.length; i++)
+            hash = (hash ^ chars.wide[i]) * 0x01000193;
+    else
+        for (uint32_t i = 0; i < chars.length; i++)
+            hash = (hash ^ chars.narrow[i]) * 0x01000193;
+    return (hash ^ hash >> 15) * 0x9e3779b1;
+}
+
+#endif
