@@ -1,0 +1,58 @@
+/* Numbers to and from text. Nothing here allocates or depends on the locale. */
+#ifndef JS_TEXT_NUMBERS_H
+#define JS_TEXT_NUMBERS_H
+
+#include "text/chars.h"
+
+/* Sizes of buffers. Each formatter writes ASCII and a null byte, and returns the length without
+ * it. Each takes NaN and the infinities too. */
+enum {
+    JS_NUMBER_BUFFER_SIZE = 32,
+    JS_DIGITS_BUFFER_SIZE = 128,
+    JS_RADIX_BUFFER_SIZE = 1088,
+};
+
+enum { JS_MAX_FORMAT_DIGITS = 100 };
+
+/* Into JS_NUMBER_BUFFER_SIZE bytes: Number::toString in base ten. */
+size_t js_format_number(double value, char *buffer);
+size_t js_format_integer(int64_t value, char *buffer);
+
+/* Into JS_RADIX_BUFFER_SIZE bytes. `radix` is from 2 to 36. */
+size_t js_format_radix(double value, unsigned radix, char *buffer);
+
+/* Into JS_DIGITS_BUFFER_SIZE bytes: toFixed, toExponential and toPrecision. Counts go up to
+ * JS_MAX_FORMAT_DIGITS. An exponential with -1 digits has as many as it needs. */
+size_t js_format_fixed(double value, int fraction_digits, char *buffer);
+size_t js_format_exponential(double value, int fraction_digits, char *buffer);
+size_t js_format_precision(double value, int precision, char *buffer);
+
+/* The value of a digit in bases up to 36, or 36 for any other character. */
+JS_INLINE unsigned js_digit_value(uint32_t code)
+{
+    if (code - '0' < 10)
+        return code - '0';
+    return (code | 0x20) - 'a' < 26 ? (code | 0x20) - 'a' + 10 : 36;
+}
+
+/* The value of an unsigned decimal literal such as `1_000.5e-3`, of any length, correctly rounded.
+ * The caller has checked the syntax; separators are skipped. */
+double js_parse_decimal(const char *text, size_t length);
+double js_parse_decimal_chars(js_chars literal);
+
+/* The same for an integer's digits, without a prefix. Correctly rounded if `radix` is ten or a
+ * power of two. */
+double js_parse_radix(const char *text, size_t length, unsigned radix);
+double js_parse_radix_chars(js_chars digits, unsigned radix);
+
+/* Without white space and line terminators at either end. */
+js_chars js_chars_trim(js_chars chars);
+
+/* StringToNumber. */
+double js_chars_to_number(js_chars chars);
+
+/* parseFloat and parseInt, once their arguments are converted. `radix` may be any value. */
+double js_parse_float(js_chars chars);
+double js_parse_int(js_chars chars, int32_t radix);
+
+#endif
