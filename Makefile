@@ -1,6 +1,7 @@
 # A front for CMake. Each goal first installs the packages that it needs; SETUP=: skips that.
 #
-#   make                  the libraries and bin/tenure, in build/
+#   make                  the libraries, bin/tenure and bin/tnjs, in build/
+#                         CMAKE_ARGS=-DTENURE_JS=OFF leaves out the JavaScript engine and its packages
 #   make test             CTEST_ARGS='-R zone' picks tests; PRESET=debug, asan or tsan another build
 #   make demo             real work on all three heaps
 #   make bench            measure beside the peers; BENCH_ARGS=--help lists the options
@@ -11,7 +12,8 @@
 PRESET = release
 BUILD = $(if $(filter release,$(PRESET)),build,build/$(PRESET))
 JOBS = $(shell nproc)
-SETUP = scripts/setup.sh scripts/packages/build.txt
+SETUP = scripts/setup.sh scripts/packages/build.txt \
+	$(if $(findstring TENURE_JS=OFF,$(CMAKE_ARGS)),,scripts/packages/js.txt)
 
 configure = cmake --preset $(PRESET) -B '$(BUILD)' $(CMAKE_ARGS)
 compile = cmake --build '$(BUILD)' --parallel $(JOBS)

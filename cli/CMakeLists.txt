@@ -1,4 +1,19 @@
-# The command is no use without the drop-in.
+file(GLOB shell_sources CONFIGURE_DEPENDS tnjs/*.c)
+if(TENURE_JS AND shell_sources)
+    add_executable(tnjs ${shell_sources})
+    target_compile_definitions(tnjs PRIVATE _GNU_SOURCE)
+    target_include_directories(tnjs SYSTEM PRIVATE "${EDIT_INCLUDE_DIR}")
+    target_link_libraries(tnjs PRIVATE tenure::js_static ${CMAKE_DL_LIBS})
+    # Two mappings in place of four, to start sooner.
+    target_link_options(tnjs PRIVATE ${TENURE_JS_LINK_OPTIONS} LINKER:-z,noseparate-code)
+    set_target_properties(tnjs PROPERTIES LINKER_LANGUAGE CXX)
+    add_dependencies(tenure_products tnjs)
+    if(TENURE_INSTALL)
+        install(TARGETS tnjs)
+    endif()
+endif()
+
+# The tenure command is no use without the drop-in.
 if(NOT TARGET tenure_malloc)
     return()
 endif()

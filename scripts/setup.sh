@@ -9,8 +9,11 @@ has_command() {
     command -v "$1" >/dev/null
 }
 
+# Usage: has_header HEADER [FLAG...]
 has_header() {
-    echo "#include <$1>" | ${CC:-cc} -E - >/dev/null 2>&1
+    header=$1
+    shift
+    echo "#include <$header>" | ${CC:-cc} "$@" -E - >/dev/null 2>&1
 }
 
 has_apt() {
@@ -30,6 +33,10 @@ is_present() {
     binutils) has_command objcopy ;;
     libc6-dev) has_header stdio.h ;;
     libcmocka-dev) has_header cmocka.h ;;
+    libdouble-conversion-dev) has_header double-conversion/double-conversion.h -x c++ ;;
+    libedit-dev) has_header histedit.h ;;
+    libgmp-dev) has_header gmp.h ;;
+    libutf8proc-dev) has_header utf8proc.h ;;
     *) if has_apt; then list_installed | grep -qxF "$1"; else has_command "$1"; fi ;;
     esac
 }
