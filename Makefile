@@ -3,6 +3,7 @@
 #   make                  the libraries, bin/tenure and bin/tnjs, in build/
 #                         CMAKE_ARGS=-DTENURE_JS=OFF leaves out the JavaScript engine and its packages
 #   make test             CTEST_ARGS='-R zone' picks tests; PRESET=debug, asan or tsan another build
+#   make test262          the conformance suite in TEST262; TEST262_ARGS=--help lists the options
 #   make demo             real work on all three heaps
 #   make bench            measure beside the peers; BENCH_ARGS=--help lists the options
 #   make check-programs   real programs must behave under the drop-in as under glibc
@@ -20,7 +21,7 @@ compile = cmake --build '$(BUILD)' --parallel $(JOBS)
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all test demo bench check-programs soak lint format clean
+.PHONY: all test test262 demo bench check-programs soak lint format clean
 
 all:
 	@$(SETUP)
@@ -32,6 +33,9 @@ test:
 	$(configure)
 	$(compile)
 	ctest --test-dir '$(BUILD)' --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_ARGS)
+
+test262: all
+	tests/test262/run.py --engine '$(BUILD)/bin/tnjs' $(TEST262_ARGS)
 
 demo: all
 	$(compile) --target tenure_demo

@@ -24,9 +24,15 @@ each 'c h cpp hpp' clang-format --dry-run --Werror || failed clang-format
 each sh shellcheck .ci/run || failed shellcheck
 each py flake8 || failed flake8
 
-# Tests need no annotations.
-"$sources" py | grep -zvE '/tests/scripts/|/test_[^/]*$' |
-    xargs -0 mypy --strict --cache-dir "$build/mypy" || failed mypy
+# check_types GREP-ARGUMENTS...: the sources that match. Unit tests need no annotations.
+check_types() {
+    "$sources" py | sed -zE '\#/tests/scripts/|/test_[^/]*$#d' | { grep -z "$@" || true; } |
+        xargs -0 --no-run-if-empty mypy --strict --cache-dir "$build/mypy" || failed mypy
+}
+
+# Apart, because each has a module named run.
+check_types '^./bench/'
+check_types -v '^./bench/'
 
 # Headers are checked through the sources that include them.
 each 'cpp c' -n 1 -P "$(nproc)" clang-tidy -p "$build" --quiet 2>&1 |
