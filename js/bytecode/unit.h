@@ -12,26 +12,17 @@
 #include <tenure/zone.h>
 
 #include "bytecode/opcodes.h"
-#include "text/chars.h"
+#include "syntax/goal.h"
 
 typedef struct js_unit js_unit;
 
-typedef enum js_function_flags {
-    JS_FUNCTION_STRICT = 1 << 0,
-    JS_FUNCTION_CONSTRUCTOR = 1 << 1, /* `new` accepts it: a plain function, or a class */
-    JS_FUNCTION_CLASS = 1 << 2,
-    JS_FUNCTION_DERIVED = 1 << 3,
-    JS_FUNCTION_GENERATOR = 1 << 4,
-    JS_FUNCTION_ASYNC = 1 << 5
-} js_function_flags;
-
 /* What is known of a function before it is compiled. */
 typedef struct js_function_info {
-    js_chars name;         /* its `name`, inferred or with "get " as need be; empty if computed */
-    uint32_t start, end;   /* of what toString gives */
-    uint16_t length;       /* its `length` */
-    uint16_t flags;        /* js_function_flags */
-    uint32_t summary;      /* the compiler's own, as is the next */
+    js_chars name;       /* its `name`, inferred or with "get " as need be; empty if computed */
+    uint32_t start, end; /* of what toString gives */
+    uint16_t length;     /* its `length` */
+    uint16_t flags;      /* js_function_flags */
+    uint32_t summary;    /* the compiler's own, as is the next */
     const void *enclosing;
     js_unit *unit; /* not NULL if it was compiled with its parent, whose unit owns it */
 } js_function_info;
@@ -93,22 +84,6 @@ typedef struct js_global_declaration {
     js_global_kind kind;
 } js_global_declaration;
 
-/* The runtime puts a binding, for get_import, in the slot of each import, a namespace's too. */
-typedef struct js_module_entry {
-    js_chars export_name; /* NULL `data` for an import, and for `export * from` */
-    js_chars import_name; /* NULL `data` for a local export, and for `*` */
-    uint32_t request;     /* an index into `requests`, unless it is a local export */
-    uint32_t slot;        /* in the module's scope, for an import or a local export */
-    uint32_t position;
-} js_module_entry;
-
-typedef struct js_module_info {
-    const js_chars *requests; /* distinct, in the source's order */
-    const js_module_entry *imports, *local_exports, *indirect_exports, *star_exports;
-    uint32_t request_count, import_count, local_export_count, indirect_export_count,
-        star_export_count;
-} js_module_info;
-
 struct js_unit {
     uint16_t *instructions;
     uint32_t instruction_units;
@@ -130,7 +105,8 @@ struct js_unit {
 };
 
 /* Where an instruction that can throw came from, as offsets in the source. Its subject is the text
- * that a message should quote, if any: a variable, a callee, or what is iterated or destructured. */
+ * that a message should quote, if any: a variable, a callee, or what is iterated or destructured.
+ */
 typedef struct js_position {
     uint32_t caret, subject_start, subject_end;
 } js_position;
@@ -143,22 +119,6 @@ void js_unit_free(js_unit *unit);
 
 /* ---- Compiling ---- */
 
-typedef enum js_goal {
-    JS_GOAL_SCRIPT, /* returns its completion value, as the evals do */
-    JS_GOAL_MODULE,
-    JS_GOAL_INDIRECT_EVAL,
-    JS_GOAL_DIRECT_EVAL,
-    JS_GOAL_DYNAMIC_FUNCTION, /* returns a closure of the one function expression in the source */
-    JS_GOAL_FUNCTION          /* an inner one, on its first call */
-} js_goal;
-
-typedef enum js_print_flags {
-    JS_PRINT_TOKENS = 1,
-    JS_PRINT_AST = 2,
-    JS_PRINT_SCOPES = 4,
-    JS_PRINT_BYTECODE = 8
-} js_print_flags;
-
 typedef struct js_compilation {
     js_goal goal;
     js_chars source; /* the whole script, which stays in place as long as the unit lives */
@@ -168,23 +128,12 @@ typedef struct js_compilation {
     uint32_t parameters_end; /* for JS_GOAL_DYNAMIC_FUNCTION: where the `)` must be. The function's
                                 name, `anonymous`, binds nothing. */
     tn_zone *zone;           /* the caller resets it afterwards */
+    tn_zone *name_zone;      /* a second one, likewise */
     tn_heap *heap;           /* for the unit */
     uintptr_t stack_limit;
     unsigned print; /* js_print_flags: each stage of the whole source, inner functions too */
     FILE *print_to;
 } js_compilation;
-
-typedef enum js_compile_fault {
-    JS_FAULT_SYNTAX,
-    JS_FAULT_LIMIT, /* too deep or too large */
-    JS_FAULT_MEMORY
-} js_compile_fault;
-
-typedef struct js_compile_error {
-    js_compile_fault fault;
-    uint32_t position;
-    char message[200]; /* UTF-8 */
-} js_compile_error;
 
 /* Returns NULL, and fills `error`, on failure. */
 js_unit *js_compile(const js_compilation *compilation, js_compile_error *error);
