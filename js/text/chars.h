@@ -56,6 +56,26 @@ JS_INLINE uint32_t js_chars_code_point_at(js_chars chars, uint32_t index)
     return unit;
 }
 
+/* Writes one unit or two, and returns how many. */
+JS_INLINE size_t js_utf16_encode_one(uint32_t code, uint16_t *out)
+{
+    if (code <= 0xffff) {
+        out[0] = (uint16_t)code;
+        return 1;
+    }
+    out[0] = (uint16_t)(0xd800 + ((code - 0x10000) >> 10));
+    out[1] = (uint16_t)(0xdc00 + (code & 0x3ff));
+    return 2;
+}
+
+JS_INLINE void js_store_unit(void *units, bool is_wide, size_t index, uint32_t unit)
+{
+    if (is_wide)
+        ((uint16_t *)units)[index] = (uint16_t)unit;
+    else
+        ((uint8_t *)units)[index] = (uint8_t)unit;
+}
+
 /* The widths may differ. */
 static inline bool js_chars_equal(js_chars a, js_chars b)
 {

@@ -35,6 +35,11 @@ JS_INLINE unsigned js_digit_value(uint32_t code)
     return (code | 0x20) - 'a' < 26 ? (code | 0x20) - 'a' + 10 : 36;
 }
 
+JS_INLINE char js_digit_character(unsigned value)
+{
+    return (char)(value < 10 ? '0' + value : 'a' + value - 10);
+}
+
 /* The value of an unsigned decimal literal such as `1_000.5e-3`, of any length, correctly rounded.
  * The caller has checked the syntax; separators are skipped. */
 double js_parse_decimal(const char *text, size_t length);
@@ -47,6 +52,15 @@ double js_parse_radix_chars(js_chars digits, unsigned radix);
 
 /* Without white space and line terminators at either end. */
 js_chars js_chars_trim(js_chars chars);
+
+/* 16, 8 or 2 if `chars` starts with 0x, 0o or 0b in either case, and otherwise 0. */
+unsigned js_radix_of_prefix(js_chars chars);
+
+/* Where the digits in `radix` that begin at `start` end. */
+uint32_t js_skip_digits(js_chars chars, uint32_t start, unsigned radix);
+
+/* Removes a leading plus or minus sign, and returns whether it was a minus. */
+bool js_take_sign(js_chars *chars);
 
 /* StringToNumber. */
 double js_chars_to_number(js_chars chars);

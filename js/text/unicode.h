@@ -14,6 +14,8 @@ enum { JS_MAX_CODE_POINT = 0x10ffff };
 
 bool js_unicode_is_id_start(uint32_t code);
 bool js_unicode_is_id_continue(uint32_t code);
+bool js_unicode_is_cased(uint32_t code);
+bool js_unicode_is_case_ignorable(uint32_t code);
 
 JS_INLINE bool js_is_identifier_start(uint32_t code)
 {
