@@ -1,0 +1,151 @@
+/* A runtime: one collected heap, one stack of frames, and the tables that its realms share. One
+ * thread uses it at a time. */
+#ifndef JS_RUNTIME_STATE_H
+#define JS_RUNTIME_STATE_H
+
+#include <stdatomic.h>
+#include <stdio.h>
+#include <tenure/heap.h>
+#include <tenure/zone.h>
+
+#include "platform/time_zone.h"
+#include "runtime/names.h"
+#include "runtime/value.h"
+
+typedef struct js_builtin_spec js_builtin_spec;
+typedef struct js_catcher js_catcher;
+typedef struct js_exotic js_exotic;
+typedef struct js_module_loader js_module_loader;
+typedef struct js_site js_site;
+
+/* A function written in C. It returns a value, never the hole, or throws. */
+typedef js_value js_native(js_runtime *rt, js_frame *call);
+
+typedef struct js_class_spec {
+    tn_type_spec type; /* its id is filled in, and for an object the two slots of js_object */
+    bool is_object;
+    const js_exotic *exotic;
+
+    /* For an iterator: while its `next` is this function, `step` is called in its place, and no
+     * result object is made. It returns the next value, or the hole at the end. */
+    js_native *next;
+    js_value (*step)(js_runtime *rt, js_object *iterator);
+} js_class_spec;
+
+/* What the layers above give to the runtime. */
+typedef struct js_library {
+    const js_class_spec *const *classes;    /* by js_class */
+    const js_builtin_spec *const *builtins; /* by js_builtin */
+
+    /* Interprets rt->frame from its saved place until it returns or suspends, and pops it. If
+     * `thrown` is not the hole, it starts by throwing that. */
+    js_value (*run)(js_runtime *rt, js_value thrown);
+
+    /* Evaluates a literal. `pattern` is NULL the first time, and then what the last call left. */
+    js_object *(*new_regexp)(js_runtime *rt, js_string *source, js_string *flags, void **pattern);
+} js_library;
+
+/* Cells, found by a hash that the user gives, and dropped when they die. */
+typedef struct js_weak_set {
+    js_value *cells;  /* a JS_CLASS_WEAK_VALUES */
+    uint32_t *hashes; /* a JS_CLASS_BYTES; 0 where no cell has ever been */
+    js_value used;    /* an int: how many are not 0 */
+} js_weak_set;
+
+/* Recent lookups of any site and of the built-ins, by shape and key. It grows as it misses. */
+typedef struct js_lookup_cache {
+    js_site *sites; /* a pinned JS_CLASS_WEAK_VALUES, which the roots keep */
+    uint32_t mask, misses;
+} js_lookup_cache;
+
+/* Every word is a value or a cell. They are written with plain stores. */
+typedef struct js_roots {
+    js_key keys[JS_KEY_COUNT];
+    js_string *empty_string;
+    js_string *characters[256]; /* made on first use */
+    struct js_elements *no_elements;
+    struct js_box *empty_box;
+    js_weak_set atoms, shapes;
+    js_value *lookup_caches[2];
+    js_value *number_strings; /* pairs of a number and its text */
+    js_object *symbol_registry;
+
+    js_value exception;      /* being thrown, or just caught */
+    js_code *thrown_in;      /* where the last `throw` was, if it was not of an error */
+    js_object *joining;      /* the arrays that Array.prototype.join is inside, as an array */
+    js_value *pattern_cache; /* compiled regular expressions, by source and flags */
+    js_value *jobs;          /* see promise.h */
+    js_value *kept_alive;    /* by WeakRef, until the job ends */
+    js_value registries;     /* FinalizationRegistry's work */
+    js_value host[4];        /* for the API */
+} js_roots;
+
+enum { JS_STAMP_COUNT = 1024 };
+
+struct js_runtime {
+    js_frame *frame;               /* the innermost; never NULL while a realm's code runs */
+    _Atomic uintptr_t frame_limit; /* a frame that would pass it calls js_make_room */
+    tn_mutator *mutator;
+    _Atomic uint32_t interrupt; /* not 0: stop the script. Any thread may set it: js_interrupt */
+    js_catcher *catcher;
+    uintptr_t c_stack_limit;
+    tn_cage cage; /* the primitive one, once `buffer_heap` is made */
+
+    /* These change when a watched object does: see watch.h. */
+    uint64_t watch_epoch, index_epoch;
+
+    js_lookup_cache get_cache, set_cache;
+    tn_type types[JS_CLASS_COUNT];
+    js_roots roots;
+
+    struct {
+        js_value *base, *end;
+        js_value *valid_end; /* the words before it are all safe to trace */
+    } stack;
+
+    const js_library *library;
+    tn_gc *gc;
+    tn_budget *budget; /* over all that follows, and `gc` */
+    tn_heap *heap;     /* for bytecode, and other blocks that cells own */
+    tn_heap *buffer_heap;
+
+    /* For work that runs no script, such as compiling. Its user resets it, as does any throw. */
+    tn_zone *zone;
+    tn_zone *name_zone; /* the compiler's second */
+
+    uint32_t thrown_at; /* an offset in roots.thrown_in */
+    uint32_t job_head, job_count;
+    uint32_t symbol_count;
+    uint64_t random_state[2]; /* zero until Math.random is first called */
+    js_time_zone_cache time_zone;
+
+    unsigned print; /* js_print_flags, for each script and module */
+    FILE *print_to;
+    uint64_t compilation_count;
+    size_t zone_peak_bytes;
+
+    /* The host's. Each may be NULL. */
+    const js_module_loader *loader;
+    void (*track_rejection)(js_runtime *rt, js_object *promise, bool is_handled);
+    void *host;
+
+    bool stamp_is_used[JS_STAMP_COUNT];
+    uint32_t stamps[JS_STAMP_COUNT];
+};
+
+typedef struct js_runtime_options {
+    size_t limit_bytes;   /* 0 for none */
+    size_t stack_bytes;   /* for frames; 0 for the default */
+    size_t pause_goal_us; /* 0 for none */
+    tn_budget *parent;
+    bool uses_value_cage;
+} js_runtime_options;
+
+/* Returns NULL when memory runs out. The calling thread is left attached, and `c_stack_limit` is
+ * set for it. */
+js_runtime *js_runtime_create(const js_library *library, const js_runtime_options *options);
+
+/* The calling thread is attached. */
+void js_runtime_destroy(js_runtime *rt);
+
+#endif
