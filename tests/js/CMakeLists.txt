@@ -1,4 +1,4 @@
-# The JavaScript engine's unit tests. The other sources in this folder are shared by them.
+# The JavaScript engine's tests. The unit tests share the other C sources in this folder.
 
 if(NOT TENURE_JS)
     return()
@@ -16,3 +16,17 @@ foreach(test IN LISTS tests)
     string(REGEX REPLACE ".*/(.*)_test\\.c$" "\\1" name "${test}")
     tenure_add_test(js ${name} tenure_js_internal)
 endforeach()
+
+# The tests js.scripts.AREA.MODE, for each folder in scripts/.
+if(TARGET tnjs)
+    file(GLOB areas CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/scripts" scripts/*)
+    list(REMOVE_ITEM areas fixtures)
+    foreach(area IN LISTS areas)
+        foreach(mode plain stress slices)
+            add_test(NAME js.scripts.${area}.${mode}
+                     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/run_scripts.py" --engine "$<TARGET_FILE:tnjs>"
+                             --mode ${mode} "${CMAKE_CURRENT_SOURCE_DIR}/scripts/${area}")
+            set_tests_properties(js.scripts.${area}.${mode} PROPERTIES TIMEOUT 300)
+        endforeach()
+    endforeach()
+endif()
