@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from .allocators import PACKAGED
+from .engines import JITLESS
 from .model import BENCH_FOLDER, TENURE
 from .suites import SUITES
 
@@ -29,16 +30,16 @@ def path(text: str) -> Path:
 
 
 def peer(text: str) -> tuple[str, Path]:
-    name, _, library = text.partition("=")
-    if not library or not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9.+-]{0,19}", name):
+    name, _, file = text.partition("=")
+    if not file or not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9.+-]{0,19}", name):
         raise argparse.ArgumentTypeError(
-            f"'{text}' is not NAME=LIBRARY, with a name of up to 20 letters, digits and . + -"
+            f"'{text}' is not NAME=PATH, with a name of up to 20 letters, digits and . + -"
         )
-    if name == TENURE or name in PACKAGED:
+    if name in (TENURE, JITLESS, *PACKAGED):
         raise argparse.ArgumentTypeError(f"the name '{name}' is taken")
-    if not path(library).is_file():
-        raise argparse.ArgumentTypeError(f"there is no file {path(library)}")
-    return name, path(library)
+    if not path(file).is_file():
+        raise argparse.ArgumentTypeError(f"there is no file {path(file)}")
+    return name, path(file)
 
 
 def parse() -> argparse.Namespace:
@@ -70,6 +71,14 @@ def parse() -> argparse.Namespace:
         help="one more malloc to preload; may be repeated",
     )
     add(
+        "--engine",
+        type=peer,
+        action="append",
+        default=[],
+        metavar="NAME=PROGRAM",
+        help="one more JavaScript engine, such as quickjs=PATH, or another node; may be repeated",
+    )
+    add(
         "--runs",
         type=positive,
         metavar="N",
@@ -85,11 +94,12 @@ def parse() -> argparse.Namespace:
     add("--docs", action="store_true", help="rewrite these suites' tables and charts in docs/")
 
     options = parser.parse_args()
-    if len(dict(options.peer)) < len(options.peer):
-        parser.error("two --peer options have the same name")
+    for flag in ("peer", "engine"):
+        if len(dict(getattr(options, flag))) < len(getattr(options, flag)):
+            parser.error(f"two --{flag} options have the same name")
     if options.docs and options.only:
         parser.error("--docs needs whole suites, so it cannot go with --only")
-    for flag in ("only", "peers", "peer", "runs", "json"):
+    for flag in ("only", "peers", "peer", "engine", "runs", "json"):
         if options.load and getattr(options, flag):
             parser.error(f"--load runs nothing, so it cannot go with --{flag}")
     options.runs = options.runs or DEFAULT_RUNS
@@ -100,6 +110,7 @@ def command_to_repeat(options: argparse.Namespace, suite: str, contenders: list[
     """Leaves out the paths, which mean nothing on another machine."""
     words = [f"--suite {suite}", f"--runs {options.runs}"]
     words += [f"--peer {name}=PATH" for name, _ in options.peer if name in contenders]
+    words += [f"--engine {name}=PATH" for name, _ in options.engine if name in contenders]
     if options.only:
         words.append(f"--only {','.join(options.only)}")
     if options.peers:

@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 from . import allocators, arguments, docs, machine, results, schedule
-from .launch import tenure_variables
+from .launch import system_program, tenure_variables
 from .model import BenchError, Setup
 from .report import Report, target_table
 from .results import Result
@@ -19,10 +19,14 @@ def check_ready(setup: Setup, selections: list[Selection]) -> None:
     """Finds what is missing now rather than minutes into the run."""
     jobs = [job for each in selections for work in each.workloads for job in work.jobs.values()]
     for program in {job.command[0] for job in jobs}:
-        if os.path.isabs(program) and not os.path.exists(program):
+        if not os.path.isabs(program):
+            system_program(program)
+        elif not os.path.exists(program):
             raise BenchError(f"{program} has not been built")
     for library in {job.preload for job in jobs}:
         allocators.prove(setup, library)
+    for each in selections:
+        SUITES[each.suite].prepare(setup)
 
 
 def results_path(options: argparse.Namespace) -> Path:
@@ -34,7 +38,7 @@ def results_path(options: argparse.Namespace) -> Path:
 
 
 def measure(options: argparse.Namespace) -> dict[str, Result]:
-    setup = Setup(options.build, dict(options.peer))
+    setup = Setup(options.build, dict(options.peer), dict(options.engine))
     if not os.path.exists(setup.built("launch")):
         raise BenchError(f"{setup.build} has no benchmarks: build it with -DTENURE_BENCH=ON")
     selections = select(setup, options.suite, options.only, options.peers)

@@ -18,6 +18,7 @@ class BenchError(Exception):
 class Setup:
     build: Path
     peer_libraries: Mapping[str, Path]
+    peer_engines: Mapping[str, Path]
 
     def built(self, name: str) -> str:
         return str(self.build / "bench" / name)

@@ -27,11 +27,13 @@ def narrow(workload: Workload, peers: Collection[str]) -> Workload:
     return replace(workload, jobs=jobs)
 
 
-def keep_peers(listed: Iterable[Workload], peers: Collection[str], named: bool) -> list[Workload]:
+def keep_peers(
+    listed: Iterable[Workload], peers: Collection[str], may_run_alone: bool
+) -> list[Workload]:
     """Drops a workload whose output could not be checked. Drops a whole suite that has none of
-    `peers`, unless it or its workloads were `named`."""
+    `peers`, unless Tenure `may_run_alone`."""
     narrowed = [narrow(each, peers) for each in listed]
-    if not named and all(len(each.jobs) == 1 for each in narrowed):
+    if not may_run_alone and all(len(each.jobs) == 1 for each in narrowed):
         return []
     return [each for each in narrowed if len(each.jobs) > 1 or each.expected_output]
 
@@ -50,7 +52,10 @@ def select(
     contenders = [name for listed in chosen.values() for each in listed for name in each.jobs]
     check_names("peer", peers, (name for name in contenders if name != TENURE))
     named = bool(suites or only)
-    kept = {suite: keep_peers(listed, peers, named) for suite, listed in chosen.items()}
+    kept = {
+        suite: keep_peers(listed, peers, named and not SUITES[suite].needs_peers)
+        for suite, listed in chosen.items()
+    }
     return [
         Selection(suite, listed, len(listed) == len(offered[suite]))
         for suite, listed in kept.items()

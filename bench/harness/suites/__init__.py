@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from .. import engines
 from ..model import Setup, Workload
 from ..report import Report
 from ..results import Result
@@ -11,7 +12,11 @@ from . import (
     collector_scale,
     collector_strain,
     footprint,
+    js_programs,
+    js_scaling,
+    js_startup,
     managers,
+    octane,
     pairs,
     patterns,
     programs,
@@ -27,6 +32,8 @@ class Suite:
     notes: Callable[[Setup], list[str]] = lambda setup: []
     # Whether every workload has a peer, as its report then assumes.
     needs_peers: bool = True
+    # Makes the files that the jobs read.
+    prepare: Callable[[Setup], None] = lambda setup: None
 
 
 SUITES = {
@@ -38,4 +45,16 @@ SUITES = {
     "gc": Suite(collector.workloads, collector.report, managers.notes, needs_peers=False),
     "gc-strain": Suite(collector_strain.workloads, collector_strain.report, managers.notes),
     "gc-scale": Suite(collector_scale.workloads, collector_scale.report, needs_peers=False),
+    "js-programs": Suite(
+        js_programs.workloads, js_programs.report, engines.notes, prepare=js_programs.prepare
+    ),
+    "octane": Suite(octane.workloads, octane.report, engines.notes, prepare=octane.prepare),
+    "js-startup": Suite(js_startup.workloads, js_startup.report, engines.notes),
+    "js-scaling": Suite(
+        js_scaling.workloads,
+        js_scaling.report,
+        engines.notes,
+        needs_peers=False,
+        prepare=js_scaling.prepare,
+    ),
 }

@@ -1,0 +1,3 @@
+// Comes before Octane. Node runs a file as a function, in which Octane's own declaration of this
+// name would hide the precise clock.
+var performance = globalThis.performance;
