@@ -39,6 +39,7 @@ enum {
 };
 
 enum { JS_REGEXP_MAX_CAPTURES = 1 << 15 }; /* the whole match counts as one */
+enum { JS_REGEXP_MAX_PATTERN_LENGTH = 1 << 20 };
 
 typedef enum js_regexp_status {
     JS_REGEXP_OK,
