@@ -17,6 +17,9 @@ struct js_bigint {
 js_bigint *js_bigint_of_int64(js_runtime *rt, int64_t number);
 js_bigint *js_bigint_of_uint64(js_runtime *rt, uint64_t number);
 
+/* NumberToBigInt: a RangeError unless `number` is whole. */
+js_bigint *js_bigint_of_double(js_runtime *rt, double number);
+
 /* StringToBigInt, which also reads literals. NULL if `text` is not one. */
 js_bigint *js_bigint_parse(js_runtime *rt, js_chars text);
 
@@ -36,5 +39,8 @@ js_order js_bigint_compare_double(const js_bigint *a, double b);
 js_bigint *js_bigint_operate(js_runtime *rt, js_opcode operation, const js_bigint *a,
                              const js_bigint *b);
 js_bigint *js_bigint_operate_on(js_runtime *rt, js_opcode operation, const js_bigint *operand);
+
+/* BigInt.asIntN and BigInt.asUintN. */
+js_bigint *js_bigint_wrap(js_runtime *rt, const js_bigint *number, uint64_t bits, bool is_signed);
 
 #endif

@@ -95,8 +95,8 @@ static char *write_part(char *at, char letter, const shown_date *date)
 size_t js_format_date(int64_t time, int32_t offset_ms, js_date_style style,
                       char buffer[JS_DATE_BUFFER_SIZE])
 {
-    shown_date date = {.time = time, .offset_ms = style > JS_DATE_STYLE_UTC ? offset_ms : 0};
-    js_date_split(time + date.offset_ms, date.fields);
+    shown_date date = {.time = time, .offset_ms = offset_ms};
+    js_date_split(time + offset_ms, date.fields);
     char *at = buffer;
     for (const char *letter = patterns[style]; *letter; letter++)
         at = write_part(at, *letter, &date);

@@ -50,10 +50,15 @@ typedef enum {
     JS_DATE_STYLE_LOCALE_FULL, /* the two before, with a comma */
 } js_date_style;
 
+JS_INLINE bool js_date_style_is_local(js_date_style style)
+{
+    return style != JS_DATE_STYLE_ISO && style != JS_DATE_STYLE_UTC;
+}
+
 enum { JS_DATE_BUFFER_SIZE = 96 };
 
-/* Writes the text and a null byte, and returns its length. `time` is in the range of a Date. All
- * styles but the first two show it in the local zone, which is `offset_ms` ahead of UTC. */
+/* Writes the text and a null byte, and returns its length. `time` is in the range of a Date.
+ * `offset_ms` is the local zone's at that time, or 0 if the style is not local. */
 size_t js_format_date(int64_t time, int32_t offset_ms, js_date_style style,
                       char buffer[JS_DATE_BUFFER_SIZE]);
 

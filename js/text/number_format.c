@@ -7,20 +7,6 @@
 #include <gmp.h>
 #include <math.h>
 
-/* Enough for the integer part of any double, and for its fraction to a quarter of the last bit. */
-enum { MAX_LIMBS = 17 };
-
-static size_t format_magnitude(uint64_t magnitude, unsigned radix, char *buffer)
-{
-    char digits[64], *end = digits + sizeof digits, *first = end;
-    do
-        *--first = js_digit_character((unsigned)(magnitude % radix));
-    while (magnitude /= radix);
-    size_t length = (size_t)(end - first);
-    memcpy(buffer, first, length);
-    return length;
-}
-
 size_t js_format_integer(int64_t value, char *buffer)
 {
     uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
@@ -80,16 +66,27 @@ static void place_bits(mp_limb_t *limbs, uint64_t bits, int shift)
         limbs[shift / 64 + 1] = (mp_limb_t)(shifted >> 64);
 }
 
-static size_t format_whole(double whole, unsigned radix, char *buffer)
+size_t js_whole_to_limbs(double whole, uint64_t limbs[JS_DOUBLE_LIMBS])
 {
-    if (whole < 0x1p64)
-        return format_magnitude((uint64_t)whole, radix, buffer);
+    if (whole < 0x1p64) {
+        limbs[0] = (uint64_t)whole;
+        return whole != 0;
+    }
     int exponent = last_bit_exponent(whole);
-    mp_limb_t limbs[MAX_LIMBS] = {0};
+    memset(limbs, 0, JS_DOUBLE_LIMBS * sizeof *limbs);
     place_bits(limbs, (uint64_t)ldexp(whole, -exponent), exponent);
-    uint8_t digits[DBL_MAX_EXP + 1];
-    size_t count = mpn_get_str(digits, (int)radix, limbs, ilogb(whole) / 64 + 1), length = 0;
-    for (size_t i = 0; i < count; i++)
+    return (size_t)ilogb(whole) / 64 + 1;
+}
+
+size_t js_format_limbs(uint64_t *limbs, size_t count, unsigned radix, char *buffer)
+{
+    if (!count) {
+        buffer[0] = '0';
+        return 1;
+    }
+    uint8_t *digits = (uint8_t *)buffer;
+    size_t digit_count = mpn_get_str(digits, (int)radix, limbs, (mp_size_t)count), length = 0;
+    for (size_t i = 0; i < digit_count; i++)
         if (length || digits[i])
             buffer[length++] = js_digit_character(digits[i]);
     return length;
@@ -102,7 +99,7 @@ static size_t format_fraction(double value, unsigned radix, char *buffer)
 {
     int exponent = last_bit_exponent(value);
     int count = (2 - exponent + 63) / 64, shift = count * 64 + exponent;
-    mp_limb_t rest[MAX_LIMBS] = {0}, margin[MAX_LIMBS] = {0}, sum[MAX_LIMBS];
+    mp_limb_t rest[JS_DOUBLE_LIMBS] = {0}, margin[JS_DOUBLE_LIMBS] = {0}, sum[JS_DOUBLE_LIMBS];
     place_bits(rest, (uint64_t)ldexp(value - floor(value), -exponent), shift);
     /* The neighbour below a power of two is half as far away. */
     place_bits(margin, 1, shift - (ldexp(value, -exponent) == 0x1p52 ? 2 : 1));
@@ -129,7 +126,8 @@ size_t js_format_radix(double value, unsigned radix, char *buffer)
         value = -value;
     }
     double whole = floor(value);
-    length += format_whole(whole, radix, buffer + length);
+    uint64_t limbs[JS_DOUBLE_LIMBS];
+    length += js_format_limbs(limbs, js_whole_to_limbs(whole, limbs), radix, buffer + length);
     if (whole != value) {
         buffer[length++] = '.';
         length += format_fraction(value, radix, buffer + length);

@@ -14,6 +14,17 @@ enum {
 
 enum { JS_MAX_FORMAT_DIGITS = 100 };
 
+/* Enough 64-bit limbs for the whole part of any double, or for its fraction and two bits more. */
+enum { JS_DOUBLE_LIMBS = 17 };
+
+/* Writes a finite whole number that is not negative, lowest limb first. Returns how many limbs it
+ * takes, the last of which is not zero. */
+size_t js_whole_to_limbs(double whole, uint64_t limbs[JS_DOUBLE_LIMBS]);
+
+/* Writes the digits of such limbs, which it destroys, and returns how many. Each buffer has one
+ * place more than the largest number with `count` limbs needs. */
+size_t js_format_limbs(uint64_t *limbs, size_t count, unsigned radix, char *buffer);
+
 /* Into JS_NUMBER_BUFFER_SIZE bytes: Number::toString in base ten. */
 size_t js_format_number(double value, char *buffer);
 size_t js_format_integer(int64_t value, char *buffer);

@@ -109,7 +109,8 @@ static void what_is_written_reads_back(void **state)
         int64_t time = random_time(&random) / 1000 * 1000;
         int32_t offset_ms = ((int32_t)rng_below(&random, 1500) - 750) * JS_MS_PER_MINUTE;
         char text[JS_DATE_BUFFER_SIZE];
-        js_format_date(time, offset_ms, styles[round % 3], text);
+        js_date_style style = styles[round % 3];
+        js_format_date(time, js_date_style_is_local(style) ? offset_ms : 0, style, text);
         bool is_local;
         if (js_parse_date(js_chars_of_ascii(text), &is_local) != (double)time || is_local)
             fail_msg("%s", text);
