@@ -115,6 +115,7 @@ struct js_runtime {
 
     uint32_t thrown_at; /* an offset in roots.thrown_in */
     uint32_t job_head, job_count;
+    uint64_t module_clock; /* numbers the walks over modules, and what they visit */
     uint32_t symbol_count;
     uint64_t random_state[2]; /* zero until Math.random is first called */
     js_time_zone_cache time_zone;
