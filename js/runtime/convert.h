@@ -53,6 +53,15 @@ int64_t js_to_clamped(js_runtime *rt, js_value value, int64_t low, int64_t high)
  * gives `fallback`. */
 int64_t js_to_relative(js_runtime *rt, js_value value, int64_t length, int64_t fallback);
 
+/* As `at` takes its argument: from the end if negative, and perhaps outside 0 and `length`. */
+JS_INLINE int64_t js_to_offset(js_runtime *rt, js_value value, int64_t length)
+{
+    int64_t index = JS_LIKELY(js_is_int(value))
+                        ? js_as_int(value)
+                        : js_to_clamped(rt, value, -length - 1, JS_MAX_SAFE_INTEGER);
+    return index < 0 ? index + length : index;
+}
+
 int64_t js_to_length(js_runtime *rt, js_value value);
 
 /* ToIndex. `what` is for the RangeError, such as "byte offset". */

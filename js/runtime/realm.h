@@ -128,10 +128,12 @@ typedef struct js_box {
 
 /* What a realm keeps for the built-ins and the interpreter. Each is the hole until they set it. */
 typedef enum js_realm_slot {
-    JS_REALM_THROWER,       /* %ThrowTypeError%; Function's `finish` sets it */
-    JS_REALM_ARRAY_VALUES,  /* %Array.prototype.values%; Array's `finish` sets it */
-    JS_REALM_OUT_OF_MEMORY, /* the error that is thrown for it */
-    JS_REALM_RESULT_SHAPE,  /* {value, done} */
+    JS_REALM_THROWER,         /* %ThrowTypeError%; Function's `finish` sets it */
+    JS_REALM_ARRAY_VALUES,    /* %Array.prototype.values%; Array's `finish` sets it */
+    JS_REALM_ARRAY_TO_STRING, /* %Array.prototype.toString%, likewise */
+    JS_REALM_ARRAY_EPOCH,     /* the watch_epoch at which Array was last found untouched */
+    JS_REALM_OUT_OF_MEMORY,   /* the error that is thrown for it */
+    JS_REALM_RESULT_SHAPE,    /* {value, done} */
     JS_REALM_ARGUMENTS_SHAPE,
     JS_REALM_MAPPED_ARGUMENTS_SHAPE,
     JS_REALM_FUNCTION_SHAPE,
