@@ -15,7 +15,7 @@
 
 /* Those of the built-ins and the host. The callable ones come last. */
 #define JS_LIBRARY_CLASSES(X)                                                                      \
-    X(DATE, date) X(REGEXP, regexp) X(PATTERN, pattern)                                            \
+    X(DATE, date) X(REGEXP, regexp) X(PATTERN, pattern) X(REGEXP_STATE, regexp_state)              \
     X(ARRAY_BUFFER, array_buffer) X(TYPED_ARRAY, typed_array) X(DATA_VIEW, data_view)              \
     X(MAP, map) X(SET, set) X(MAP_TABLE, map_table)                                                \
     X(WEAK_MAP, weak_map) X(WEAK_SET, weak_set) X(WEAK_TABLE, weak_table)                          \

@@ -1,0 +1,120 @@
+/* Patterns, which are checked when made and compiled when first used, and their objects. */
+#include "builtins/regexp.h"
+
+enum { CACHE_SIZE = 256, MAX_CACHED_LENGTH = 4096, MAX_QUOTED_LENGTH = 60 };
+
+const js_class_spec js_pattern_class = {
+    .type = {.name = "pattern",
+             .size = sizeof(js_pattern),
+             .refs = TN_REF(js_pattern, source) | TN_REF(js_pattern, program) |
+                     TN_REF(js_pattern, printed) | TN_REF(js_pattern, group_keys)}};
+
+const js_class_spec js_regexp_class = {
+    .type = {.name = "RegExp", .size = sizeof(js_regexp), .refs = TN_REF(js_regexp, pattern)},
+    .is_object = true};
+
+static _Noreturn void throw_for_pattern(js_runtime *rt, js_string *source, js_regexp_status status,
+                                        const char *message)
+{
+    if (status == JS_REGEXP_OUT_OF_MEMORY)
+        js_throw_out_of_memory(rt);
+    js_string *quoted = js_substring(rt, source, 0, JS_MIN(source->length, MAX_QUOTED_LENGTH));
+    js_throw_syntax_error(rt, "invalid regular expression /%s%s/: %s",
+                          js_string_to_utf8(rt, quoted, NULL),
+                          quoted->length < source->length ? "..." : "", message);
+}
+
+static js_pattern *new_pattern(js_runtime *rt, js_string *source, unsigned flags)
+{
+    js_pattern *pattern = js_new_cell(rt, JS_CLASS_PATTERN);
+    js_store_cell(rt, pattern, &pattern->source, source);
+    pattern->flags = flags;
+    return pattern;
+}
+
+static js_pattern *new_checked_pattern(js_runtime *rt, js_string *source, unsigned flags)
+{
+    const char *message;
+    js_regexp_status status = js_regexp_validate(rt->zone, rt->c_stack_limit,
+                                                 js_string_chars(rt, source), flags, &message);
+    tn_zone_reset(rt->zone);
+    if (status != JS_REGEXP_OK)
+        throw_for_pattern(rt, source, status, message);
+    return new_pattern(rt, source, flags);
+}
+
+/* Programs often make the same expression from strings again and again. */
+static js_pattern *find_pattern(js_runtime *rt, js_string *source, unsigned flags)
+{
+    if (source->length > MAX_CACHED_LENGTH)
+        return new_checked_pattern(rt, source, flags);
+    if (!rt->roots.pattern_cache)
+        rt->roots.pattern_cache = js_new_values(rt, CACHE_SIZE);
+    js_value *cache = rt->roots.pattern_cache;
+    js_value *entry = &cache[((js_string_hash(rt, source) >> 16) + flags) % CACHE_SIZE];
+    js_pattern *pattern = js_as_cell(*entry);
+    if (!pattern || pattern->flags != flags || !js_string_equal(rt, pattern->source, source)) {
+        pattern = new_checked_pattern(rt, source, flags);
+        js_store(rt, cache, entry, js_cell(pattern));
+    }
+    return pattern;
+}
+
+static unsigned parse_flags(js_runtime *rt, js_string *text)
+{
+    unsigned flags;
+    if (!js_regexp_parse_flags(js_string_chars(rt, text), &flags))
+        js_throw_syntax_error(rt, "invalid regular expression flags %s",
+                              js_describe(rt, js_cell(text)));
+    return flags;
+}
+
+js_pattern *js_pattern_of(js_runtime *rt, js_value source, js_value flags)
+{
+    js_string *text = source == JS_UNDEFINED ? rt->roots.empty_string : js_to_string(rt, source);
+    return find_pattern(rt, text,
+                        flags == JS_UNDEFINED ? 0 : parse_flags(rt, js_to_string(rt, flags)));
+}
+
+static js_key *make_group_keys(js_runtime *rt, const js_regexp_program *program)
+{
+    js_key *keys = js_new_values(rt, program->name_count);
+    for (uint32_t i = 0, capture; i < program->name_count; i++)
+        js_store(rt, keys, &keys[i],
+                 js_key_of_chars(rt, js_regexp_group_name(program, i, &capture)));
+    return keys;
+}
+
+void js_compile_pattern(js_runtime *rt, js_pattern *pattern)
+{
+    const js_regexp_program *program;
+    const char *message;
+    js_regexp_status status =
+        js_regexp_compile(rt->zone, rt->c_stack_limit, js_string_chars(rt, pattern->source),
+                          pattern->flags, &program, &message);
+    if (status == JS_REGEXP_TOO_DEEP) /* it was shallow enough when it was checked */
+        js_throw_stack_overflow(rt);
+    if (status != JS_REGEXP_OK)
+        throw_for_pattern(rt, pattern->source, status, message);
+    program = memcpy(js_new_bytes(rt, program->size_bytes), program, program->size_bytes);
+    tn_zone_reset(rt->zone);
+    if (program->name_count)
+        js_store_cell(rt, pattern, &pattern->group_keys, make_group_keys(rt, program));
+    js_store_cell(rt, pattern, &pattern->program, program);
+}
+
+js_regexp *js_new_regexp(js_runtime *rt, js_shape *shape, js_pattern *pattern)
+{
+    js_regexp *regexp = js_new_instance(rt, shape);
+    *js_last_index_slot(regexp) = js_int(0);
+    js_store_cell(rt, regexp, &regexp->pattern, pattern);
+    return regexp;
+}
+
+js_object *js_new_regexp_literal(js_runtime *rt, js_string *source, js_string *flags,
+                                 void **pattern)
+{
+    if (JS_UNLIKELY(!*pattern))
+        *pattern = new_pattern(rt, source, parse_flags(rt, flags));
+    return &js_new_regexp(rt, js_builtin_of(rt, JS_REGEXP)->shape, *pattern)->object;
+}

@@ -1,0 +1,83 @@
+/* RegExp.prototype[Symbol.replace]. */
+#include "builtins/regexp_replacer.h"
+
+/* The specification finds every match before it calls a function. Taking them in turn looks the
+ * same, since the search holds its own pattern and leaves `lastIndex` alone. */
+static js_value replace_by_pattern(js_runtime *rt, js_regexp *regexp, js_replacer *replacer)
+{
+    bool is_global = regexp->pattern->flags & JS_REGEXP_GLOBAL;
+    js_search search;
+    if (is_global) {
+        *js_last_index_slot(regexp) = js_int(0);
+        js_search_begin(rt, &search, regexp->pattern, replacer->subject);
+    }
+    if (!(is_global ? js_search_first(rt, &search)
+                    : js_search_once(rt, &search, regexp, replacer->subject)))
+        return js_cell(replacer->subject);
+
+    bool needs_groups = search.pattern->group_keys && (replacer->function || replacer->has_dollar);
+    js_replaced match = {.capture_count = search.capture_count, .spans = search.spans};
+    do {
+        match.start = (uint32_t)search.spans->start;
+        match.end = (uint32_t)search.spans->end;
+        match.groups = needs_groups ? js_search_groups(rt, &search, NULL) : JS_UNDEFINED;
+        js_replacer_add(rt, replacer, &match);
+    } while (is_global && js_search_next(rt, &search));
+    return js_replacer_finish(rt, replacer);
+}
+
+static js_list collect_results(js_runtime *rt, js_object *regexp, js_string *subject)
+{
+    js_string *flags = js_get_regexp_flags(rt, regexp);
+    bool is_global = js_flags_include(rt, flags, 'g');
+    bool is_unicode = js_flags_include(rt, flags, 'u');
+    if (is_global)
+        js_set(rt, regexp, JS_KEY(rt, lastIndex), js_int(0));
+    js_list results = {0};
+    for (js_object *result; (result = js_regexp_exec(rt, regexp, subject)); js_poll(rt)) {
+        js_list_add(rt, &results, js_cell(result));
+        if (!is_global)
+            break;
+        js_step_past_result(rt, regexp, subject, result, is_unicode);
+    }
+    return results;
+}
+
+static void replace_result(js_runtime *rt, js_replacer *replacer, js_object *result)
+{
+    int64_t count = js_length_of(rt, result);
+    js_string *matched = js_to_string(rt, js_get_index(rt, result, 0));
+    uint32_t start = (uint32_t)js_to_clamped(rt, js_get(rt, result, JS_KEY(rt, index)), 0,
+                                             replacer->subject->length);
+    if (count > JS_MAX_ARGUMENTS)
+        js_throw_range_error(rt, "exec returned too many captures");
+    js_list captures = {0};
+    js_list_add(rt, &captures, js_cell(matched));
+    for (int64_t i = 1; i < count; i++, js_poll(rt)) {
+        js_value capture = js_get_index(rt, result, i);
+        js_list_add(rt, &captures,
+                    capture == JS_UNDEFINED ? capture : js_cell(js_to_string(rt, capture)));
+    }
+    js_value groups = js_get(rt, result, JS_KEY(rt, groups));
+    if (groups != JS_UNDEFINED && !replacer->function)
+        groups = js_cell(js_to_object(rt, groups));
+    js_replacer_add(rt, replacer,
+                    &(js_replaced){.start = start,
+                                   .end = start + matched->length,
+                                   .capture_count = captures.count,
+                                   .values = captures.items,
+                                   .groups = groups});
+}
+
+js_value js_regexp_replace(js_runtime *rt, js_object *regexp, js_string *subject,
+                           js_value replacement)
+{
+    js_replacer replacer = js_replacer_of(rt, subject, replacement);
+    js_regexp *untouched = js_as_untouched_regexp(rt, js_cell(regexp));
+    if (untouched)
+        return replace_by_pattern(rt, untouched, &replacer);
+    js_list results = collect_results(rt, regexp, subject);
+    for (uint32_t i = 0; i < results.count; i++, js_poll(rt))
+        replace_result(rt, &replacer, js_as_object(results.items[i]));
+    return js_replacer_finish(rt, &replacer);
+}
