@@ -27,3 +27,8 @@ def undefined_symbols(path: Path) -> set[str]:
 
 def needed_libraries(path: Path) -> set[str]:
     return set(re.findall(r"\(NEEDED\).*\[(.*)\]", _output("readelf", "--dynamic", path)))
+
+
+def has_engine(build: Path) -> bool:
+    """Whether the build was configured with the JavaScript engine."""
+    return (build / "js").is_dir()

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks that the libraries export just what include/ declares, and need only libc."""
+"""Checks that the libraries export just what include/ declares, and what else they need."""
 
 import argparse
 import re
@@ -7,9 +7,13 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from binutils import defined_symbols, needed_libraries
+from binutils import defined_symbols, has_engine, needed_libraries
 
 DECLARATION = re.compile(r"^TN_API\b[^;]*?\b(tn_\w+)\s*([(\[;]|__attribute__)", re.MULTILINE)
+
+# libtenure needs only libc. Each further shared library would delay the engine's start.
+LIBC = {"libc.so.6"}
+ENGINE_NEEDS = LIBC | {"libm.so.6", "libgmp.so.10"}
 
 
 def public_symbols() -> set[str]:
@@ -22,19 +26,31 @@ def drop_in_symbols() -> set[str]:
     return set(re.sub(r"#.*", "", text).split())
 
 
+def export_faults(library: Path, expected: set[str]) -> Iterator[str]:
+    exported = defined_symbols(library)
+    yield from (f"{library.name}: lacks {symbol}" for symbol in sorted(expected - exported))
+    yield from (f"{library.name}: exports {symbol}" for symbol in sorted(exported - expected))
+
+
+def need_faults(path: Path, allowed: set[str]) -> Iterator[str]:
+    return (f"{path.name}: needs {needed}" for needed in sorted(needed_libraries(path) - allowed))
+
+
 def faults(build: Path) -> Iterator[str]:
-    public = public_symbols()
-    for name, expected in (
-        ("libtenure.a", public),
-        ("libtenure.so", public),
-        ("libtenure-malloc.so", public | drop_in_symbols()),
-    ):
-        library = build / "lib" / name
-        exported = defined_symbols(library)
-        yield from (f"{name}: lacks {symbol}" for symbol in sorted(expected - exported))
-        yield from (f"{name}: exports {symbol}" for symbol in sorted(exported - expected))
-        for needed in sorted(needed_libraries(library) - {"libc.so.6"}):
-            yield f"{name}: needs {needed}"
+    engine = {symbol for symbol in public_symbols() if symbol.startswith("tn_js_")}
+    memory = public_symbols() - engine
+    libraries = [
+        ("libtenure.a", memory, LIBC),
+        ("libtenure.so", memory, LIBC),
+        ("libtenure-malloc.so", memory | drop_in_symbols(), LIBC),
+    ]
+    if has_engine(build):
+        needs = ENGINE_NEEDS | {"libtenure.so"}
+        libraries += [("libtenure-js.a", engine, needs), ("libtenure-js.so", engine, needs)]
+        yield from need_faults(build / "bin" / "tnjs", ENGINE_NEEDS)
+    for name, symbols, needs in libraries:
+        yield from export_faults(build / "lib" / name, symbols)
+        yield from need_faults(build / "lib" / name, needs)
 
 
 if __name__ == "__main__":

@@ -14,17 +14,26 @@ class Layers(TreeTest):
             self.write(f"src/{layer}/{layer}.h", f"void tn_{layer}(void);\n")
             self.write(f"src/{layer}/{layer}.c", f"void tn_{layer}(void) {{}}\n")
             self.write(f"include/tenure/{layer}.h", "#include <stddef.h>\n")
+        self.write("js/runtime/runtime.h", "void js_runtime(void);\n")
+        self.write("js/runtime/runtime.c", "void js_runtime(void) {}\n")
+        self.write("include/tenure/js.h", "")
 
     def check(self):
         self.shell(
             "for source in src/*/*.c; do object=build/CMakeFiles/tenure_core.dir/$source.o;"
             "mkdir -p ${object%/*}; gcc -Isrc -c $source -o $object; done"
         )
+        for source in self.tree.glob("js/*/*.c"):
+            folder = f"build/js/CMakeFiles/tenure_js.dir/{source.parent.name}"
+            self.shell(f"mkdir -p {folder}; gcc -Iinclude -c {source} -o {folder}/{source.name}.o")
         return self.run_script("check/layers.py", "build")
 
     def test_downward(self):
         self.write("src/heap/use.c", '#include "pool/pool.h"\nvoid use(void) { tn_pool(); }\n')
         self.write("examples/use.c", "#include <tenure/heap.h>\n")
+        self.write("js/api/use.h", '#include "runtime/runtime.h"\n#include <tenure/js.h>\n')
+        self.write("js/text/use.c", "#include <tenure/heap.h>\n")
+        self.write("cli/tnjs/main.c", "#include <tenure/js.h>\n")
         self.assert_passes(self.check())
 
     def test_includes(self):
@@ -35,6 +44,10 @@ class Layers(TreeTest):
             "src/zone/relative.h": ('"../heap/heap.h"', "src/heap/heap.h"),
             "include/tenure/heap.h": ('"pool/pool.h"', "src/pool/pool.h"),
             "examples/inside.c": ('"../src/pool/pool.h"', "src/pool/pool.h"),
+            "src/zone/engine.h": ("<tenure/js.h>", "include/tenure/js.h"),
+            "js/syntax/up.h": ('"runtime/runtime.h"', "js/runtime/runtime.h"),
+            "js/api/inside.h": ('"pool/pool.h"', "src/pool/pool.h"),
+            "cli/tnjs/inside.c": ('"../../js/runtime/runtime.h"', "js/runtime/runtime.h"),
         }
         for path, (name, _) in planted.items():
             self.write(path, f"#  include {name}\n")
@@ -43,11 +56,17 @@ class Layers(TreeTest):
 
     def test_call_without_an_include(self):
         self.write("src/zone/use.c", "void tn_heap(void);\nvoid use(void) { tn_heap(); }\n")
-        self.assert_fails(self.check(), "src/zone/use.c: uses tn_heap from src/heap/heap.c")
+        self.write("js/text/use.c", "void js_runtime(void);\nvoid up(void) { js_runtime(); }\n")
+        self.assert_fails(
+            self.check(),
+            "src/zone/use.c: uses tn_heap from src/heap/heap.c",
+            "js/text/use.c: uses js_runtime from js/runtime/runtime.c",
+        )
 
     def test_unknown_layer(self):
         self.write("src/extra/extra.h", "")
-        self.assert_fails(self.check(), "src/extra/extra.h: belongs to no layer")
+        self.write("js/extra/extra.h", "")
+        self.assert_fails(self.check(), "src/extra/extra.h: belongs to no", "js/extra/extra.h: bel")
 
 
 class Exports(TreeTest):
@@ -57,13 +76,34 @@ class Exports(TreeTest):
         listed = re.sub("#.*", "", (ROOT / "scripts/check/drop-in-symbols.txt").read_text())
         self.write("preload.c", "".join(f"void {name}(void) {{}}\n" for name in listed.split()))
         self.shell(
-            "mkdir lib && gcc -fno-builtin -fPIC -c core.c preload.c &&"
+            "mkdir -p lib && gcc -fno-builtin -fPIC -c core.c preload.c &&"
             f"ar rc lib/libtenure.a core.o && gcc -shared core.o {link} -o lib/libtenure.so &&"
             "gcc -shared core.o preload.o -o lib/libtenure-malloc.so"
         )
         return self.run_script("check/exports.py", ".")
 
+    def add_engine(self, code, link=""):
+        self.write("include/tenure/js.h", "TN_API void tn_js_one(void);\n")
+        self.write("js/engine.c", code)
+        self.write("main.c", "int main(void) {}")
+        self.shell(
+            "mkdir lib bin && gcc -fPIC -c js/engine.c && ar rc lib/libtenure-js.a engine.o &&"
+            f"gcc -shared engine.o {link} -o lib/libtenure-js.so && gcc main.c {link} -o bin/tnjs"
+        )
+
+    def test_engine_faults(self):
+        self.add_engine("void js_inner(void) {}", "-Wl,--no-as-needed -lstdc++")
+        self.assert_fails(
+            self.check("void tn_one(void) {} void tn_js_one(void) {}"),
+            "libtenure.so: exports tn_js_one",
+            "libtenure-js.a: exports js_inner",
+            "libtenure-js.so: lacks tn_js_one",
+            "libtenure-js.so: needs libstdc++",
+            "tnjs: needs libstdc++",
+        )
+
     def test_exact(self):
+        self.add_engine("void tn_js_one(void) {}", "-Wl,--no-as-needed -lm")
         self.assert_passes(self.check("void tn_one(void) {}"))
 
     def test_missing_and_extra(self):
