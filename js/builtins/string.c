@@ -1,5 +1,5 @@
 /* String: its constructor, the methods that take characters and parts, and its tables. */
-#include "builtins/library.h"
+#include "builtins/primitive.h"
 #include "builtins/string_patterns.h"
 #include "builtins/strings.h"
 
@@ -26,13 +26,9 @@ static js_string *describe_symbol(js_runtime *rt, const js_symbol *symbol)
 static js_value construct(js_runtime *rt, js_frame *call)
 {
     js_value value = call->argument_count ? js_argument(call, 0) : js_cell(rt->roots.empty_string);
-    js_value new_target = js_new_target(call);
-    if (new_target == JS_UNDEFINED && js_is_symbol(value))
+    if (js_new_target(call) == JS_UNDEFINED && js_is_symbol(value))
         return js_cell(describe_symbol(rt, js_as_cell(value)));
-    value = js_cell(js_to_string(rt, value));
-    if (new_target == JS_UNDEFINED)
-        return value;
-    return js_cell(js_new_wrapper(rt, js_shape_for_new(rt, new_target, JS_STRING), value));
+    return js_wrap_if_constructing(rt, call, JS_STRING, js_cell(js_to_string(rt, value)));
 }
 
 static js_value from_char_code(js_runtime *rt, js_frame *call)
