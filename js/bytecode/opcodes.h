@@ -18,7 +18,8 @@
  *
  * A written register is the last operand, so that a return finds it just before the next
  * instruction. It is written after all are read and only if nothing is thrown, so it may be one of
- * the others. Only `loop` jumps backward.
+ * the others. Only `loop` jumps backward. Several may share a head: the last ends the loop, and
+ * each of the others does what a jump to the last would do.
  *
  * A variable in its temporal dead zone holds the hole, which only the instructions that say so
  * accept. Strictness is the function's, or else the instruction has JS_STRICT_BIT: see below.
@@ -85,6 +86,7 @@
     X(post_increment, "mw") X(post_decrement, "mw") /* w, which is not m, gets the old number */   \
     X(to_number, "rw") X(to_numeric, "rw") X(to_string, "rw") X(to_object, "rw")                   \
     X(to_key, "rw") /* ToPropertyKey; gives a value that converts again with no side effect */     \
+    X(to_element_key, "rrw") /* object, key: to_key, but first throws if the object is nullish */  \
     X(equal, "rrw") X(not_equal, "rrw") X(same, "rrw") X(not_same, "rrw") /* == != === !== */      \
     X(less, "rrw") X(less_equal, "rrw") X(greater, "rrw") X(greater_equal, "rrw")                  \
     X(instance_of, "rrw") X(has_property, "rrw") /* in the source's order: key, object */

@@ -101,7 +101,7 @@ struct js_unit {
     const js_module_info *module;
     const uint8_t *positions; /* for js_unit_position */
     const void *summaries;    /* the compiler's own */
-    size_t size_bytes;        /* of all that js_unit_free frees */
+    size_t size_bytes;        /* of the block; 0 for a unit that lies in its parent's */
 };
 
 /* Where an instruction that can throw came from, as offsets in the source. Its subject is the text
