@@ -1,8 +1,39 @@
 /* RegExp.prototype[Symbol.replace]. */
 #include "builtins/regexp_replacer.h"
 
-/* The specification finds every match before it calls a function. Taking them in turn looks the
- * same, since the search holds its own pattern and leaves `lastIndex` alone. */
+static void replace_spans(js_runtime *rt, js_replacer *replacer, const js_search *search)
+{
+    bool needs_groups = search->pattern->group_keys && (replacer->function || replacer->has_dollar);
+    js_replacer_add(
+        rt, replacer,
+        &(js_replaced){.start = (uint32_t)search->spans->start,
+                       .end = (uint32_t)search->spans->end,
+                       .capture_count = search->capture_count,
+                       .spans = search->spans,
+                       .groups = needs_groups ? js_search_groups(rt, search, NULL) : JS_UNDEFINED});
+}
+
+/* Every match is found before a function is first called, as RegExp.$1 would show it. */
+static void replace_after_searching(js_runtime *rt, js_replacer *replacer, js_search *search)
+{
+    js_regexp_span local[64], *found = local;
+    size_t count = 0, capacity = JS_COUNT_OF(local), stride = search->capture_count;
+    do {
+        if (count + stride > capacity) {
+            capacity = 2 * (count + stride);
+            found =
+                memcpy(js_new_bytes(rt, capacity * sizeof *found), found, count * sizeof *found);
+        }
+        memcpy(found + count, search->spans, stride * sizeof *found);
+        count += stride;
+    } while (js_search_next(rt, search));
+    for (size_t i = 0; i < count; i += stride) {
+        search->spans = found + i;
+        replace_spans(rt, replacer, search);
+    }
+    search->spans = NULL;
+}
+
 static js_value replace_by_pattern(js_runtime *rt, js_regexp *regexp, js_replacer *replacer)
 {
     bool is_global = regexp->pattern->flags & JS_REGEXP_GLOBAL;
@@ -14,15 +45,12 @@ static js_value replace_by_pattern(js_runtime *rt, js_regexp *regexp, js_replace
     if (!(is_global ? js_search_first(rt, &search)
                     : js_search_once(rt, &search, regexp, replacer->subject)))
         return js_cell(replacer->subject);
-
-    bool needs_groups = search.pattern->group_keys && (replacer->function || replacer->has_dollar);
-    js_replaced match = {.capture_count = search.capture_count, .spans = search.spans};
-    do {
-        match.start = (uint32_t)search.spans->start;
-        match.end = (uint32_t)search.spans->end;
-        match.groups = needs_groups ? js_search_groups(rt, &search, NULL) : JS_UNDEFINED;
-        js_replacer_add(rt, replacer, &match);
-    } while (is_global && js_search_next(rt, &search));
+    if (is_global && replacer->function)
+        replace_after_searching(rt, replacer, &search);
+    else
+        do
+            replace_spans(rt, replacer, &search);
+        while (is_global && js_search_next(rt, &search));
     return js_replacer_finish(rt, replacer);
 }
 
