@@ -113,6 +113,7 @@ static void apply_repeat(js_regexp_facts *facts, js_regexp_node *node)
 static js_regexp_filter filter_of_look(const js_regexp_compiler *compiler,
                                        const js_regexp_node *node)
 {
+    JS_ASSERT(node->child);
     js_regexp_filter filter = js_regexp_filter_all();
     js_regexp_filter body = js_regexp_entry_filter(compiler, node->child, filter);
     if (!node->is_negated)
@@ -152,6 +153,40 @@ static void gather_facts(js_regexp_compiler *compiler, js_regexp_node *node)
 
 /* ---- Downward ---- */
 
+/* The run's `follow` is left empty, so that it gives nothing back. */
+static void turn_into_run(js_regexp_compiler *compiler, js_regexp_node *node)
+{
+    js_regexp_node *character = js_regexp_allocate(compiler, 1, sizeof *character);
+    *character = *node;
+    character->next = character->previous = NULL;
+    node->kind = JS_REGEXP_NODE_REPEAT;
+    node->child = node->last_child = character;
+    node->capture = node->capture_end = 0;
+    node->min = 1;
+    node->max = JS_REGEXP_UNBOUNDED;
+    gather_facts(compiler, node);
+}
+
+/* In a loop such as (?:[^"\\]|\\.)*" there is but one way to take a plain character, so that
+ * alternative may as well take a whole run of them. */
+static JS_NOINLINE void widen_sole_ways(js_regexp_compiler *compiler, const js_regexp_node *loop)
+{
+    const js_regexp_node *body = loop->child;
+    if (loop->min > 1 || loop->max != JS_REGEXP_UNBOUNDED || loop->is_backward ||
+        body->kind != JS_REGEXP_NODE_ALTERNATION || !body->facts->min_length)
+        return;
+    js_regexp_filter taken = loop->facts->follow, contested = {{0}};
+    for (const js_regexp_node *way = body->child; way; way = way->next) {
+        js_regexp_filter first = js_regexp_facts_of(compiler, way).first;
+        contested = js_regexp_filter_union(contested, js_regexp_filter_common(taken, first));
+        taken = js_regexp_filter_union(taken, first);
+    }
+    for (js_regexp_node *way = body->child; way; way = way->next)
+        if (js_regexp_is_one_character(way) &&
+            !js_regexp_filters_overlap(facts_of_character(way).first, contested))
+            turn_into_run(compiler, way);
+}
+
 static void spread_follow(js_regexp_compiler *compiler, js_regexp_node *node,
                           js_regexp_filter follow)
 {
@@ -168,6 +203,8 @@ static void spread_follow(js_regexp_compiler *compiler, js_regexp_node *node,
         if (node->kind == JS_REGEXP_NODE_SEQUENCE)
             follow = js_regexp_entry_filter(compiler, child, follow);
     }
+    if (node->kind == JS_REGEXP_NODE_REPEAT)
+        widen_sole_ways(compiler, node);
 }
 
 void js_regexp_analyze(js_regexp_compiler *compiler, js_regexp_tree *tree)

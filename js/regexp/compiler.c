@@ -61,7 +61,7 @@ static void run_steps(js_regexp_compiler *compiler, js_chars pattern,
         return;
     js_regexp_tree tree;
     js_regexp_parse(compiler, pattern, &tree);
-    if (compiler->is_validating)
+    if (!program)
         return;
     js_regexp_analyze(compiler, &tree);
     *program = js_regexp_emit(compiler, &tree);

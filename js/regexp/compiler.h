@@ -10,7 +10,8 @@ typedef struct js_regexp_compiler {
     tn_zone *zone;
     uintptr_t stack_limit;
     unsigned flags;
-    bool is_validating; /* only errors matter, so sets may be left incomplete */
+    bool is_validating;   /* only errors matter, so sets may be left incomplete */
+    uint32_t range_count; /* added to any set so far */
     js_regexp_status status;
     const char *message;
     jmp_buf escape;

@@ -5,9 +5,9 @@
  *   parse.c    text -> a tree (tree.h) whose leaves are sets of characters, with case folded in
  *   analyze.c  what each node can start with and what can follow it, lengths and anchors
  *   emit.c     tree -> a program (program.h): plain data with no pointers, so it may be copied
+ *   plan.c     how to find the places where a match could start
  *
- * match.c then searches a subject for the places where a match could start, and runs the program
- * there, backtracking on a stack of its own.
+ * match.c then runs the program at those places, backtracking on a stack of its own.
  */
 #ifndef JS_REGEXP_REGEXP_H
 #define JS_REGEXP_REGEXP_H
