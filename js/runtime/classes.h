@@ -17,8 +17,7 @@
 #define JS_LIBRARY_CLASSES(X)                                                                      \
     X(DATE, date) X(REGEXP, regexp) X(PATTERN, pattern) X(REGEXP_STATE, regexp_state)              \
     X(ARRAY_BUFFER, array_buffer) X(TYPED_ARRAY, typed_array) X(DATA_VIEW, data_view)              \
-    X(MAP, map) X(SET, set) X(MAP_TABLE, map_table)                                                \
-    X(WEAK_MAP, weak_map) X(WEAK_SET, weak_set) X(WEAK_TABLE, weak_table)                          \
+    X(MAP, map) X(SET, set) X(WEAK_MAP, weak_map) X(WEAK_SET, weak_set) X(WEAK_TABLE, weak_table)  \
     X(WEAK_REF, weak_ref) X(REGISTRY, registry) X(REGISTRATION, registration)                      \
     X(ARRAY_ITERATOR, array_iterator) X(STRING_ITERATOR, string_iterator)                          \
     X(MAP_ITERATOR, map_iterator) X(SET_ITERATOR, set_iterator)                                    \

@@ -69,15 +69,16 @@ typedef struct js_roots {
     js_value *lookup_caches[2];
     js_value *number_strings; /* pairs of a number and its text */
     js_object *symbol_registry;
+    js_value object_tags[12]; /* "[object Array]" and its kin, made on first use */
 
     js_value exception;      /* being thrown, or just caught */
     js_code *thrown_in;      /* where the last `throw` was, if it was not of an error */
     js_object *joining;      /* the arrays that Array.prototype.join is inside, as an array */
     js_value *pattern_cache; /* compiled regular expressions, by source and flags */
     js_value *jobs;          /* see promise.h */
-    js_value *kept_alive;    /* by WeakRef, until the job ends */
-    js_value registries;     /* FinalizationRegistry's work */
-    js_value host[4];        /* for the API */
+    struct js_weak_ref *kept_alive; /* those that keep their targets until the job ends */
+    struct js_cleanup *cleanup;     /* FinalizationRegistry's work */
+    js_value host[4];               /* for the API */
 } js_roots;
 
 enum { JS_STAMP_COUNT = 1024 };
