@@ -17,6 +17,9 @@ extern const js_library js_standard_library;
 /* %Object.prototype.toString%, which Array.prototype.toString falls back on. */
 js_native js_object_to_string;
 
+/* SymbolDescriptiveString. */
+js_string *js_symbol_text(js_runtime *rt, const js_symbol *symbol);
+
 /* See js_library. */
 js_object *js_new_regexp_literal(js_runtime *rt, js_string *source, js_string *flags,
                                  void **pattern);

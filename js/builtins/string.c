@@ -12,22 +12,11 @@ js_string *js_coerce_this_to_string(js_runtime *rt, const js_frame *call)
 
 /* ---- The constructor ---- */
 
-/* SymbolDescriptiveString. */
-static js_string *describe_symbol(js_runtime *rt, const js_symbol *symbol)
-{
-    js_builder text = {0};
-    js_builder_add_ascii(rt, &text, "Symbol(");
-    if (symbol->description != JS_UNDEFINED)
-        js_builder_add_string(rt, &text, js_as_string(symbol->description));
-    js_builder_add_unit(rt, &text, ')');
-    return js_builder_finish(rt, &text);
-}
-
 static js_value construct(js_runtime *rt, js_frame *call)
 {
     js_value value = call->argument_count ? js_argument(call, 0) : js_cell(rt->roots.empty_string);
     if (js_new_target(call) == JS_UNDEFINED && js_is_symbol(value))
-        return js_cell(describe_symbol(rt, js_as_cell(value)));
+        return js_cell(js_symbol_text(rt, js_as_cell(value)));
     return js_wrap_if_constructing(rt, call, JS_STRING, js_cell(js_to_string(rt, value)));
 }
 
