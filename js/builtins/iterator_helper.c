@@ -187,8 +187,9 @@ static js_value read_limit(js_runtime *rt, void *call)
 {
     js_value number = js_number(js_to_number(rt, js_argument(call, 0)));
     double limit = trunc(js_as_number(number));
-    if (!(limit >= 0))
-        js_throw_range_error(rt, "the limit must be zero or more, not %s", js_describe(rt, number));
+    if (!(limit >= 0) || (limit > (double)JS_MAX_SAFE_INTEGER && isfinite(limit)))
+        js_throw_range_error(rt, "the limit must be from 0 to 2^53 - 1, or Infinity, not %s",
+                             js_describe(rt, number));
     return js_double(limit);
 }
 
