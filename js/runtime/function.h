@@ -57,6 +57,9 @@ typedef struct js_native_function {
 
 enum { JS_PROXY_TARGET, JS_PROXY_HANDLER };
 
+/* Throws if it has been revoked. */
+js_value js_proxy_target(js_runtime *rt, const js_object *proxy);
+
 /* `name` is a string. The caller fills `data` with js_store. */
 js_native_function *js_new_native(js_runtime *rt, js_native *call, js_value name, uint8_t length,
                                   uint32_t data_count);

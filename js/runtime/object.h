@@ -43,6 +43,9 @@ typedef struct js_accessor {
  * caller gives each a value with js_init_property before it does anything else. */
 void *js_new_instance(js_runtime *rt, js_shape *shape);
 
+/* The same, for a cell that the caller has allocated. */
+void js_init_object(js_runtime *rt, js_object *object, js_shape *shape);
+
 /* `number` counts the shape's properties from 0. The object is no dictionary. */
 JS_INLINE void js_init_property(js_runtime *rt, js_object *object, uint32_t number, js_value value)
 {
@@ -55,9 +58,13 @@ JS_INLINE void js_init_property(js_runtime *rt, js_object *object, uint32_t numb
 
 /* As `{}`, with room for about that many properties. */
 js_object *js_new_object(js_runtime *rt, uint32_t capacity);
+js_shape *js_plain_shape(js_runtime *rt, uint32_t capacity);
 
 /* `prototype` may be NULL. */
 js_object *js_new_object_with(js_runtime *rt, js_object *prototype);
+
+/* One that starts as a dictionary, with those further js_shape_flags. */
+js_object *js_new_table(js_runtime *rt, js_object *prototype, unsigned flags);
 
 /* ---- Descriptors ---- */
 
@@ -128,6 +135,9 @@ bool js_ordinary_define_own(js_runtime *rt, js_object *object, js_key key,
                             const js_descriptor *wanted);
 bool js_ordinary_delete(js_runtime *rt, js_object *object, js_key key);
 void js_ordinary_own_keys(js_runtime *rt, js_object *object, js_list *keys); /* appends */
+
+/* The part of js_ordinary_define_own for a key that the object lacks. */
+bool js_try_add(js_runtime *rt, js_object *object, js_key key, js_value value, unsigned attributes);
 
 /* These go through js_get_own, and on to the prototype. */
 bool js_ordinary_has(js_runtime *rt, js_object *object, js_key key);

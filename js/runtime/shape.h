@@ -33,7 +33,8 @@ typedef enum js_shape_flags {
     JS_SHAPE_CLOSED = 1 << 5, /* not extensible */
     JS_SHAPE_FIXED_LENGTH = 1 << 6, /* a sparse array whose length is not writable */
     JS_SHAPE_WATCHED = 1 << 7,      /* see watch.h */
-    JS_SHAPE_GLOBAL = 1 << 8        /* its named data properties are boxed */
+    JS_SHAPE_GLOBAL = 1 << 8, /* its named data properties are boxed */
+    JS_SHAPE_FIXED_PROTOTYPE = 1 << 9
 } js_shape_flags;
 
 enum { JS_MAX_INLINE_SLOTS = 64 };
@@ -51,6 +52,7 @@ struct js_shape {
     bool is_inline;
     uint8_t attributes;
     uint8_t class;
+    uint8_t computed_children; /* see js_next_shape */
 
     /* Of a root. A constructor's starts with room to spare, and when `trial_count` objects have
      * been made, keeps only as much as they used. */
@@ -60,6 +62,20 @@ struct js_shape {
 /* Only JS_CLASS_OBJECT and JS_CLASS_ARGUMENTS have inline slots. */
 js_shape *js_root_shape(js_runtime *rt, js_class class, js_object *prototype,
                         uint32_t inline_capacity, unsigned flags);
+
+/* A constructor's own root, on trial. */
+js_shape *js_new_trial_shape(js_runtime *rt, js_object *prototype);
+
+/* Says that an object with that shape has been constructed. */
+JS_INLINE void js_count_trial(const js_shape *shape)
+{
+    js_shape *root = shape->root;
+    if (JS_UNLIKELY(root->trial_count) && !--root->trial_count)
+        root->inline_capacity = root->inline_used;
+}
+
+/* What js_shape_add would give, if that exists already; or NULL. */
+js_shape *js_shape_child(js_runtime *rt, const js_shape *shape, js_key key, unsigned attributes);
 
 /* `shape` is no dictionary's and lacks `key`, which is no index. */
 js_shape *js_shape_add(js_runtime *rt, js_shape *shape, js_key key, unsigned attributes);

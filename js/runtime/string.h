@@ -86,7 +86,13 @@ const char *js_string_to_utf8(js_runtime *rt, js_string *string, size_t *size);
 /* A flat string whose `data` the caller fills. */
 js_string *js_new_blank_string(js_runtime *rt, uint64_t length, bool is_wide);
 
-/* A copy, narrowed if it can be. */
+JS_COLD _Noreturn void js_throw_string_too_long(js_runtime *rt);
+
+/* Whether some unit is above 0xff. */
+bool js_chars_need_width(js_chars chars);
+
+/* A copy, narrowed if it can be. The first is always a new cell. */
+js_string *js_new_flat_string(js_runtime *rt, js_chars chars);
 js_string *js_new_string(js_runtime *rt, js_chars chars);
 js_string *js_string_of_ascii(js_runtime *rt, const char *text);
 js_string *js_string_of_utf8(js_runtime *rt, const char *bytes, size_t size);

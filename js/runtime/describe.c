@@ -1,0 +1,51 @@
+/* Values as error messages show them. */
+#include "runtime/convert.h"
+#include "runtime/errors.h"
+
+enum { LONGEST_QUOTATION = 80 };
+
+const char *js_quote(js_runtime *rt, const char *before, js_chars text, const char *after)
+{
+    js_builder builder = {0};
+    js_builder_add_ascii(rt, &builder, before);
+    js_builder_add_chars(rt, &builder,
+                         js_chars_slice(text, 0, JS_MIN(text.length, LONGEST_QUOTATION)));
+    js_builder_add_ascii(rt, &builder, text.length > LONGEST_QUOTATION ? "..." : "");
+    js_builder_add_ascii(rt, &builder, after);
+    return js_string_to_utf8(rt, js_builder_finish(rt, &builder), NULL);
+}
+
+static const char *quote(js_runtime *rt, const char *before, js_string *text, const char *after)
+{
+    return js_quote(rt, before, js_string_chars(rt, text), after);
+}
+
+static const char *describe_symbol(js_runtime *rt, const js_symbol *symbol)
+{
+    if (symbol->description == JS_UNDEFINED)
+        return "Symbol()";
+    js_string *text = js_as_string(symbol->description);
+    return symbol->flags & JS_SYMBOL_PRIVATE ? quote(rt, "", text, "")
+                                             : quote(rt, "Symbol(", text, ")");
+}
+
+const char *js_describe(js_runtime *rt, js_value value)
+{
+    if (js_is_string(value))
+        return quote(rt, "\"", js_as_string(value), "\"");
+    if (js_is_symbol(value))
+        return describe_symbol(rt, js_as_cell(value));
+    if (js_is_callable(value)) {
+        js_string *name = js_function_name(rt, js_as_object(value));
+        return name->length ? quote(rt, "function ", name, "") : "a function";
+    }
+    if (js_is_object(value))
+        return js_has_class(value, JS_CLASS_ARRAY) ? "an array" : "an object";
+    return quote(rt, "", js_to_string(rt, value), js_is_bigint(value) ? "n" : "");
+}
+
+const char *js_describe_key(js_runtime *rt, js_key key)
+{
+    js_value name = js_key_to_value(rt, key);
+    return js_is_symbol(name) ? js_describe(rt, name) : quote(rt, "", js_as_string(name), "");
+}

@@ -1,0 +1,206 @@
+/* Listing an object's keys. */
+#include "runtime/keys.h"
+
+#include <stdlib.h>
+
+#include "runtime/convert.h"
+#include "runtime/errors.h"
+#include "runtime/site.h"
+
+static int compare_indices(const void *a, const void *b)
+{
+    uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
+    return (left > right) - (left < right);
+}
+
+/* In this file, only properties that have all the `required` attributes are listed. */
+static void list_indices(js_runtime *rt, js_object *object, unsigned required, js_list *keys)
+{
+    for (uint32_t i = 0; i < object->elements->capacity; i++)
+        if (js_items(object)[i])
+            js_list_add(rt, keys, js_index_key(i));
+    if (!(object->shape->flags & JS_SHAPE_SPARSE))
+        return;
+
+    const js_dictionary *dictionary = object->dictionary;
+    uint32_t *indices = js_new_bytes(rt, dictionary->count * sizeof *indices), count = 0;
+    for (uint32_t i = 0; i < dictionary->used; i++) {
+        const js_entry *entry = &dictionary->entries[i];
+        if (js_key_is_index(entry->key) && (entry->link & required) == required)
+            indices[count++] = js_key_index(entry->key);
+    }
+    qsort(indices, count, sizeof *indices, compare_indices);
+    for (uint32_t i = 0; i < count; i++)
+        js_list_add(rt, keys, js_index_key(indices[i]));
+}
+
+/* `kind` is JS_CELL_STRING or JS_CELL_SYMBOL. */
+static bool is_listed(js_key key, unsigned attributes, uint32_t kind, unsigned required)
+{
+    return key && !js_key_is_index(key) && js_cell_flags(key) & kind && !js_is_private_name(key) &&
+           (attributes & required) == required;
+}
+
+static void list_names(js_runtime *rt, js_object *object, uint32_t kind, unsigned required,
+                       js_list *keys)
+{
+    if (object->shape->flags & JS_SHAPE_DICTIONARY) {
+        const js_dictionary *dictionary = object->dictionary;
+        for (uint32_t i = 0; i < dictionary->used; i++)
+            if (is_listed(dictionary->entries[i].key, dictionary->entries[i].link, kind, required))
+                js_list_add(rt, keys, dictionary->entries[i].key);
+        return;
+    }
+
+    uint32_t first = keys->count;
+    for (const js_shape *step = object->shape; step->parent; step = step->parent)
+        if (is_listed(step->key, step->attributes, kind, required))
+            js_list_add(rt, keys, step->key);
+    for (uint32_t end = keys->count; first + 1 < end; first++, end--) {
+        js_key key = keys->items[first];
+        js_store(rt, keys->items, &keys->items[first], keys->items[end - 1]);
+        js_store(rt, keys->items, &keys->items[end - 1], key);
+    }
+}
+
+void js_ordinary_own_keys(js_runtime *rt, js_object *object, js_list *keys)
+{
+    js_settle(rt, object);
+    list_indices(rt, object, 0, keys);
+    if (object->shape->class == JS_CLASS_ARRAY)
+        js_list_add(rt, keys, JS_KEY(rt, length));
+    list_names(rt, object, JS_CELL_STRING, 0, keys);
+    list_names(rt, object, JS_CELL_SYMBOL, 0, keys);
+}
+
+static bool is_enumerable(js_runtime *rt, js_object *object, js_key key)
+{
+    js_descriptor own;
+    return js_get_own(rt, object, key, &own) && own.attributes & JS_ENUMERABLE;
+}
+
+static bool has_only_slots(const js_object *object)
+{
+    return !(object->shape->flags & (JS_SHAPE_DICTIONARY | JS_SHAPE_EXOTIC_INDICES)) &&
+           !object->elements->capacity;
+}
+
+/* The enumerable own keys that are no symbols. Shared if the object has only slots. */
+static js_list enumerable_keys(js_runtime *rt, js_object *object)
+{
+    js_list keys = {0};
+    if (has_only_slots(object)) {
+        keys.items = js_shape_enumerable_keys(rt, object->shape);
+        keys.count = keys.capacity = js_values_count(keys.items);
+    } else if (object->shape->flags & JS_SHAPE_EXOTIC_INDICES) {
+        js_list all = js_own_keys(rt, object);
+        for (uint32_t i = 0; i < all.count; i++)
+            if (!js_is_symbol(all.items[i]) && is_enumerable(rt, object, all.items[i]))
+                js_list_add(rt, &keys, all.items[i]);
+    } else {
+        list_indices(rt, object, JS_ENUMERABLE, &keys);
+        list_names(rt, object, JS_CELL_STRING, JS_ENUMERABLE, &keys);
+    }
+    return keys;
+}
+
+js_list js_enumerable_own_keys(js_runtime *rt, js_object *object)
+{
+    bool is_shared = has_only_slots(object);
+    js_list keys = enumerable_keys(rt, object);
+    for (uint32_t i = 0; !is_shared && i < keys.count; i++)
+        if (js_key_is_index(keys.items[i]))
+            js_store(rt, keys.items, &keys.items[i], js_key_to_value(rt, keys.items[i]));
+    return keys;
+}
+
+static bool contains(const js_list *list, js_key key)
+{
+    for (uint32_t i = 0; list && i < list->count; i++)
+        if (list->items[i] == key)
+            return true;
+    return false;
+}
+
+void js_copy_properties(js_runtime *rt, js_object *target, js_value source, const js_list *excluded)
+{
+    if (js_is_nullish(source))
+        return;
+    js_object *from = js_to_object(rt, source);
+    js_list keys = js_own_keys(rt, from);
+    for (uint32_t i = 0; i < keys.count; i++) {
+        js_poll(rt);
+        js_key key = keys.items[i];
+        js_descriptor own;
+        if (contains(excluded, key) || !js_get_own(rt, from, key, &own) ||
+            !(own.attributes & JS_ENUMERABLE))
+            continue;
+        bool is_known = own.value && !js_exotic_for(rt, from, key);
+        js_create(rt, target, key, is_known ? own.value : js_get(rt, from, key));
+    }
+}
+
+/* ---- for-in ---- */
+
+static bool may_inherit_keys(js_runtime *rt, const js_object *object)
+{
+    if (object->shape->flags & JS_SHAPE_EXOTIC_NAMES)
+        return true;
+    for (js_object *above = object->shape->prototype; above; above = above->shape->prototype) {
+        if (above->shape->flags & JS_SHAPE_EXOTIC_INDICES || above->elements->capacity)
+            return true;
+        js_watch(rt, above);
+        if (above->dictionary->had_enumerable)
+            return true;
+    }
+    return false;
+}
+
+static js_list keys_of_chain(js_runtime *rt, js_object *object)
+{
+    js_list keys = {0};
+    js_dictionary *seen = js_new_dictionary(rt, 16);
+    for (; object; object = js_get_prototype(rt, object)) {
+        js_poll(rt);
+        js_list own = js_own_keys(rt, object);
+        for (uint32_t i = 0; i < own.count; i++) {
+            js_key key = own.items[i];
+            js_descriptor found;
+            if (js_is_symbol(key) || js_dictionary_find(seen, key) ||
+                !js_get_own(rt, object, key, &found))
+                continue;
+            if (js_dictionary_is_full(seen))
+                seen = js_dictionary_rebuild(rt, seen, 1);
+            js_dictionary_add(rt, seen, key, JS_TRUE, 0);
+            if (found.attributes & JS_ENUMERABLE)
+                js_list_add(rt, &keys, key);
+        }
+    }
+    return keys;
+}
+
+js_enumeration *js_new_enumeration(js_runtime *rt, js_value value)
+{
+    js_value *words = js_new_values(rt, sizeof(js_enumeration) / sizeof(js_value));
+    js_enumeration *enumeration = (void *)words;
+    js_list keys = {0};
+    if (!js_is_nullish(value)) {
+        js_object *object = js_to_object(rt, value);
+        js_store_cell(rt, words, &enumeration->object, object);
+        bool inherits = may_inherit_keys(rt, object);
+        if (!inherits && has_only_slots(object))
+            js_store_cell(rt, words, &enumeration->shape, object->shape);
+        keys = inherits ? keys_of_chain(rt, object) : enumerable_keys(rt, object);
+    }
+    js_store_cell(rt, words, &enumeration->keys, keys.items);
+    js_store(rt, words, &enumeration->count, js_int((int32_t)keys.count));
+    return enumeration;
+}
+
+js_value js_enumeration_at(js_runtime *rt, const js_enumeration *enumeration, uint32_t index)
+{
+    js_key key = enumeration->keys[index];
+    js_object *object = enumeration->object;
+    bool is_there = object->shape->flags & JS_SHAPE_EXOTIC_NAMES || js_has(rt, object, key);
+    return is_there ? js_key_to_value(rt, key) : JS_HOLE;
+}

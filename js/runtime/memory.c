@@ -1,0 +1,32 @@
+#include "runtime/memory.h"
+
+const js_class_spec js_bytes_class = {.type = {.name = "bytes", .tail = TN_TAIL_BYTES}};
+const js_class_spec js_values_class = {.type = {.name = "values", .tail = TN_TAIL_VALUES}};
+const js_class_spec js_weak_values_class = {
+    .type = {.name = "weak values", .tail = TN_TAIL_WEAK_VALUES}};
+
+void *js_new_pinned_cell(js_runtime *rt, js_class class, size_t count)
+{
+    return js_require_memory(rt, tn_new_pinned(rt->mutator, rt->types[class], count));
+}
+
+void *js_new_block(js_runtime *rt, tn_heap *heap, size_t size)
+{
+    void *block = tn_heap_calloc(heap, 1, size);
+    if (block)
+        return block;
+    tn_gc_compact(rt->mutator);
+    return js_require_memory(rt, tn_heap_calloc(heap, 1, size));
+}
+
+void js_list_grow(js_runtime *rt, js_list *list)
+{
+    if (list->count > UINT32_MAX / 4)
+        js_throw_out_of_memory(rt);
+    uint32_t capacity = JS_MAX(list->count * 2, 8);
+    js_value *items = js_new_values(rt, capacity);
+    if (list->count)
+        js_store_values(rt, items, items, list->items, list->count);
+    list->items = items;
+    list->capacity = capacity;
+}
