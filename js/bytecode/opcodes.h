@@ -208,7 +208,7 @@
     X(get_field_entry, "rsw") X(get_field_several, "rsw") X(get_field_many, "rsw")                 \
     X(set_field_inline, "rsr") X(set_field_added, "rsr")                                           \
     X(get_element_typed, "rrw") X(set_element_typed, "rrr")                                        \
-    X(get_outer_0, "nnw") X(get_outer_1, "nnw")
+    X(get_field_of_string, "rsw") X(get_outer_0, "nnw") X(get_outer_1, "nnw")
 
 #define JS_OPCODES(X)                                                                              \
     JS_MOVE_OPCODES(X) JS_VARIABLE_OPCODES(X) JS_OPERATOR_OPCODES(X) JS_JUMP_OPCODES(X)            \

@@ -50,13 +50,14 @@ js_object *js_new_arguments(js_runtime *rt)
     return object;
 }
 
-js_object *js_new_mapped_arguments(js_runtime *rt, js_scope *scope, const uint16_t *slots)
+js_object *js_new_mapped_arguments(js_runtime *rt, js_scope *scope, const uint16_t *slots,
+                                   uint32_t slot_count)
 {
     js_frame *frame = rt->frame;
-    uint32_t count = JS_MIN(frame->argument_count, frame->code->parameter_count);
+    uint32_t count = JS_MIN(frame->argument_count, slot_count);
     if (!count) {
-        js_object *object = js_new_instance(
-            rt, arguments_shape(rt, JS_REALM_SLOPPY_ARGUMENTS_SHAPE, JS_CLASS_ARGUMENTS, JS_HIDDEN));
+        js_object *object = js_new_instance(rt, arguments_shape(rt, JS_REALM_SLOPPY_ARGUMENTS_SHAPE,
+                                                                JS_CLASS_ARGUMENTS, JS_HIDDEN));
         fill(rt, object, js_cell(frame->callee));
         return object;
     }

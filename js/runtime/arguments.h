@@ -24,8 +24,9 @@ JS_INLINE js_value *js_mapped_variable(js_mapped_arguments *arguments, uint32_t 
                : NULL;
 }
 
-/* Both are of the running frame. `slots` has one for each parameter. */
+/* Both are of the running frame. `slots` are those of the parameters. */
 js_object *js_new_arguments(js_runtime *rt);
-js_object *js_new_mapped_arguments(js_runtime *rt, js_scope *scope, const uint16_t *slots);
+js_object *js_new_mapped_arguments(js_runtime *rt, js_scope *scope, const uint16_t *slots,
+                                   uint32_t slot_count);
 
 #endif

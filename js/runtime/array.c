@@ -13,13 +13,7 @@ const js_class_spec js_array_class = {.type = {.name = "Array", .size = sizeof(j
 static js_array *new_array(js_runtime *rt, js_shape *shape, uint32_t capacity)
 {
     js_array *array = js_new_instance(rt, shape);
-    if (capacity > 4 || !capacity) {
-        js_reserve_elements(rt, &array->object, capacity);
-        return array;
-    }
-    js_elements *elements = js_new_cell_with_tail(rt, JS_CLASS_ELEMENTS, capacity);
-    elements->capacity = capacity;
-    js_store_cell(rt, array, &array->object.elements, elements);
+    js_init_elements(rt, &array->object, NULL, capacity);
     return array;
 }
 
@@ -30,9 +24,8 @@ js_array *js_new_array(js_runtime *rt, uint32_t capacity)
 
 js_array *js_new_array_of(js_runtime *rt, const js_value *values, uint32_t count)
 {
-    js_array *array = js_new_array(rt, count);
-    if (count)
-        js_store_values(rt, array->object.elements, js_items(&array->object), values, count);
+    js_array *array = js_new_array(rt, 0);
+    js_init_elements(rt, &array->object, values, count);
     array->length = count;
     return array;
 }

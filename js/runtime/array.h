@@ -49,6 +49,9 @@ JS_INLINE js_array *js_as_plain_array(js_runtime *rt, js_value value)
  * new. Throws a RangeError past JS_MAX_DENSE_LENGTH. */
 void js_reserve_elements(js_runtime *rt, js_object *object, uint64_t capacity);
 
+/* Gives a new object exactly `count` elements: copies of `values`, or holes if that is NULL. */
+void js_init_elements(js_runtime *rt, js_object *object, const js_value *values, uint32_t count);
+
 /* Of length 0, with room for `capacity` elements. */
 js_array *js_new_array(js_runtime *rt, uint32_t capacity);
 

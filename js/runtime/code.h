@@ -23,6 +23,7 @@ typedef struct js_routine {
     js_shape *shape;              /* of its closures */
     const js_function_info *info; /* NULL for a script, an eval, a module and the natives */
     js_code *outer;               /* keeps `info` alive */
+    unsigned flags;               /* the js_function_flags of `info` */
 } js_routine;
 
 /* Pinned. */

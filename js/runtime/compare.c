@@ -16,8 +16,8 @@ bool js_strictly_equal(js_runtime *rt, js_value a, js_value b)
 
 bool js_same_value_zero(js_runtime *rt, js_value a, js_value b)
 {
-    return js_strictly_equal(rt, a, b) || (js_is_number(a) && js_is_number(b) &&
-                                           isnan(js_as_number(a)) && isnan(js_as_number(b)));
+    return js_strictly_equal(rt, a, b) ||
+           (js_is_number(a) && js_is_number(b) && isnan(js_as_number(a)) && isnan(js_as_number(b)));
 }
 
 bool js_same_value(js_runtime *rt, js_value a, js_value b)
@@ -55,7 +55,10 @@ js_order js_compare(js_runtime *rt, js_value a, js_value b)
     if (js_is_bigint(b))
         return reversed(compare_with_bigint(rt, js_as_cell(b), a));
     double left = js_to_number(rt, a), right = js_to_number(rt, b);
-    return left < right ? JS_LESS : left > right ? JS_GREATER : left == right ? JS_EQUAL : JS_UNORDERED;
+    return left < right    ? JS_LESS
+           : left > right  ? JS_GREATER
+           : left == right ? JS_EQUAL
+                           : JS_UNORDERED;
 }
 
 bool js_loosely_equal(js_runtime *rt, js_value a, js_value b)

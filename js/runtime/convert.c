@@ -158,5 +158,7 @@ js_type_test js_type_of(js_value value)
                                      : JS_TYPE_BOOLEAN;
     if (js_is_object(value))
         return js_is_callable(value) ? JS_TYPE_FUNCTION : JS_TYPE_OBJECT;
-    return js_is_string(value) ? JS_TYPE_STRING : js_is_symbol(value) ? JS_TYPE_SYMBOL : JS_TYPE_BIGINT;
+    return js_is_string(value)   ? JS_TYPE_STRING
+           : js_is_symbol(value) ? JS_TYPE_SYMBOL
+                                 : JS_TYPE_BIGINT;
 }

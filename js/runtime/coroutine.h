@@ -25,6 +25,15 @@ typedef struct js_coroutine {
 
 #define JS_COROUTINE_REFS (TN_REF(js_coroutine, frame) | TN_REF(js_coroutine, promise))
 
+/* These give the running frame its coroutine. The first keeps one that it has. */
+js_coroutine *js_begin_coroutine(js_runtime *rt);
+js_coroutine *js_begin_generator(js_runtime *rt);
+
+/* Copies the running frame into its coroutine; the caller pops it. After js_prepare_suspension, it
+ * cannot throw. */
+void js_prepare_suspension(js_runtime *rt);
+void js_suspend(js_runtime *rt, js_coroutine_state state);
+
 /* Runs a suspended coroutine until it stops again, and `state` says why. Returns what it yielded or
  * returned, or if it has a promise that. One that is starting ignores `how` and `value`; one that
  * is awaiting takes no JS_RESUME_RETURN. What it throws, this throws. */

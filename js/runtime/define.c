@@ -36,7 +36,8 @@ bool js_descriptor_allows(js_runtime *rt, const js_descriptor *current, const js
 {
     if (current->attributes & JS_CONFIGURABLE)
         return true;
-    if (wanted->given & (wanted->attributes ^ current->attributes) & (JS_CONFIGURABLE | JS_ENUMERABLE))
+    if (wanted->given & (wanted->attributes ^ current->attributes) &
+        (JS_CONFIGURABLE | JS_ENUMERABLE))
         return false;
     if (js_is_accessor_descriptor(current))
         return !js_is_data_descriptor(wanted) &&

@@ -29,6 +29,16 @@ static void require_dense_length(js_runtime *rt, uint64_t length)
                              JS_MAX_DENSE_LENGTH);
 }
 
+void js_init_elements(js_runtime *rt, js_object *object, const js_value *values, uint32_t count)
+{
+    if (!count)
+        return;
+    require_dense_length(rt, count);
+    reallocate(rt, object, 0, count, 0, 0);
+    if (values)
+        js_store_values(rt, object->elements, object->elements->items, values, count);
+}
+
 void js_reserve_elements(js_runtime *rt, js_object *object, uint64_t capacity)
 {
     uint32_t old = object->elements->capacity;

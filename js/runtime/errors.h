@@ -36,6 +36,17 @@ JS_COLD _Noreturn void js_throw_stack_overflow(js_runtime *rt);
 const char *js_describe(js_runtime *rt, js_value value);
 const char *js_describe_key(js_runtime *rt, js_key key);
 
+/* Likewise, `text` between two others. A long one is cut short. */
+const char *js_quote(js_runtime *rt, const char *before, js_chars text, const char *after);
+
+/* For a catcher. */
+JS_INLINE js_value js_take_exception(js_runtime *rt)
+{
+    js_value exception = rt->roots.exception;
+    rt->roots.exception = JS_HOLE;
+    return exception;
+}
+
 /* Calls `body`. If that throws, returns false with the exception in `*result`. An interrupt passes
  * through. */
 typedef js_value js_task(js_runtime *rt, void *context);
@@ -77,6 +88,9 @@ typedef struct js_error {
 
 /* `message` may be NULL. The trace starts at the running frame. */
 js_object *js_new_error(js_runtime *rt, js_builtin kind, js_string *message);
+
+/* Some unit of the instruction that a frame of bytecode is at. */
+uint32_t js_frame_offset(const js_frame *frame);
 
 /* The innermost frames, without those down to and including the last call of `skipped`, which may
  * be NULL. It is cheap: no text is made. */

@@ -8,12 +8,12 @@ const js_class_spec js_scope_class = {.type = {.name = "scope",
                                                .refs = TN_REF(js_scope, parent),
                                                .tail = TN_TAIL_VALUES}};
 
-const js_class_spec js_function_class = {
-    .type = {.name = "Function",
-             .size = sizeof(js_function),
-             .refs = TN_REF(js_function, routine) | TN_REF(js_function, scope) |
-                     TN_REF(js_function, instance_shape)},
-    .is_object = true};
+const js_class_spec js_function_class = {.type = {.name = "Function",
+                                                  .size = sizeof(js_function),
+                                                  .refs = TN_REF(js_function, routine) |
+                                                          TN_REF(js_function, scope) |
+                                                          TN_REF(js_function, instance_shape)},
+                                         .is_object = true};
 
 const js_class_spec js_native_class = {.type = {.name = "native function",
                                                 .size = sizeof(js_native_function),

@@ -83,6 +83,24 @@ JS_INLINE bool js_has_role(js_value value, js_role role)
            ((js_native_function *)value)->role == role;
 }
 
+JS_INLINE unsigned js_function_flags_of(const js_function *function)
+{
+    return function->routine->flags;
+}
+
+/* Compiles it if need be. */
+js_code *js_code_of(js_runtime *rt, js_function *function);
+
+js_shape *js_find_instance_shape(js_runtime *rt, js_object *new_target);
+
+/* Of the object that a base constructor written in JavaScript starts with. */
+JS_INLINE js_shape *js_instance_shape(js_runtime *rt, js_object *new_target)
+{
+    if (js_class_of(new_target) == JS_CLASS_FUNCTION && ((js_function *)new_target)->instance_shape)
+        return ((js_function *)new_target)->instance_shape;
+    return js_find_instance_shape(rt, new_target);
+}
+
 bool js_is_constructor(js_value value);
 
 /* GetFunctionRealm. */

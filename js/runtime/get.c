@@ -3,7 +3,8 @@
 #include "runtime/errors.h"
 #include "runtime/site.h"
 
-/* The result of a search along a chain: a value, an accessor, or the exotic object that ended it. */
+/* The result of a search along a chain: a value, an accessor, or the exotic object that ended it.
+ */
 typedef struct finding {
     js_value content;
     enum { ABSENT, DATA, ACCESSOR, EXOTIC } kind;

@@ -3,8 +3,10 @@
 #include "runtime/errors.h"
 #include "runtime/storage.h"
 
-const js_class_spec js_box_class = {
-    .type = {.name = "box", .size = sizeof(js_box), .values = TN_REF(js_box, value)}};
+const js_class_spec js_box_class = {.type = {.name = "box",
+                                             .size = sizeof(js_box),
+                                             .refs = TN_REF(js_box, realm),
+                                             .values = TN_REF(js_box, value)}};
 
 js_box *js_new_box(js_runtime *rt, js_value value)
 {

@@ -6,8 +6,8 @@
 
 js_box *js_new_box(js_runtime *rt, js_value value);
 
-/* Returns `box`, one of `global`'s, having made its built-in if it waited for one. */
-js_box *js_open_box(js_runtime *rt, js_object *global, js_box *box);
+/* Returns `box`, having made its built-in if it waited for one. */
+js_box *js_open_box(js_runtime *rt, js_box *box);
 
 /* The box that a site may read, or write, directly while it holds no hole; or NULL. */
 js_box *js_global_box(js_runtime *rt, js_key key, bool is_for_writing);

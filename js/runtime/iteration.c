@@ -21,8 +21,9 @@ static bool array_iterators_are_untouched(js_runtime *rt)
     const js_value *checked_at = &js_current_realm(rt)->slots[JS_REALM_ARRAY_ITERATION_EPOCH];
     if (JS_LIKELY(*checked_at == (rt->watch_epoch | JS_INT_TAG)))
         return true;
-    if (!is_builtin_next(rt, array_iterator_method(rt, JS_KEY(rt, next)), JS_CLASS_ARRAY_ITERATOR) ||
-        array_iterator_method(rt, JS_KEY(rt, return)) != JS_UNDEFINED)
+    if (!is_builtin_next(rt, array_iterator_method(rt, JS_KEY(rt, next)),
+                         JS_CLASS_ARRAY_ITERATOR) ||
+        array_iterator_method(rt, JS_KEY(rt, return )) != JS_UNDEFINED)
         return false;
     js_set_realm_slot(rt, JS_REALM_ARRAY_ITERATION_EPOCH, rt->watch_epoch | JS_INT_TAG);
     return true;
@@ -131,7 +132,7 @@ void js_iteration_close(js_runtime *rt, js_iteration iteration)
         made->index = (uint32_t)iteration.next;
         iterator = js_cell(made);
     }
-    js_value method = js_get_method(rt, iterator, JS_KEY(rt, return));
+    js_value method = js_get_method(rt, iterator, JS_KEY(rt, return ));
     if (method != JS_UNDEFINED)
         js_require_result(rt, js_call(rt, method, iterator, 0, NULL));
 }

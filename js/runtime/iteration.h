@@ -13,6 +13,9 @@ typedef struct js_iteration {
 /* GetIterator, for a caller that never shows the iterator to a script. */
 js_iteration js_iteration_open(js_runtime *rt, js_value iterable);
 
+/* The same, but all zeros if it is not iterable. */
+js_iteration js_try_iteration_open(js_runtime *rt, js_value iterable);
+
 /* GetIteratorFromMethod, and GetIteratorDirect: `iterator` is the true one. */
 js_iteration js_iteration_open_with(js_runtime *rt, js_value iterable, js_value method);
 js_iteration js_iteration_of(js_runtime *rt, js_object *iterator);
@@ -35,6 +38,9 @@ void js_iterate(js_runtime *rt, js_iteration iteration, js_visitor *visit, void 
 
 /* Appends all the values to an array that no script has seen. */
 void js_iteration_drain(js_runtime *rt, js_iteration iteration, js_array *array);
+
+/* Throws unless what an iterator returned is an object. */
+js_object *js_require_result(js_runtime *rt, js_value result);
 
 /* CreateIterResultObject. */
 js_value js_new_result(js_runtime *rt, js_value value, bool is_done);

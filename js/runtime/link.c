@@ -5,7 +5,7 @@
 #include "runtime/errors.h"
 #include "runtime/globals.h"
 
-#define ROUTINE_REFS                                                                      \
+#define ROUTINE_REFS                                                                       \
     (TN_REF(js_routine, realm) | TN_REF(js_routine, current) | TN_REF(js_routine, shape) | \
      TN_REF(js_routine, outer))
 
@@ -41,12 +41,12 @@ static js_shape *closure_shape(js_runtime *rt, js_realm *realm, unsigned flags)
 static void init_routine(js_runtime *rt, js_routine *routine, const js_routine *model)
 {
     routine->info = model->info;
+    routine->flags = model->info ? model->info->flags : 0;
     js_store_cell(rt, routine, &routine->realm, model->realm);
     js_store_cell(rt, routine, &routine->outer, model->outer);
     js_store_cell(rt, routine, &routine->current, routine);
     js_store_cell(rt, routine, &routine->shape,
-                  model->shape ? model->shape
-                               : closure_shape(rt, model->realm, model->info ? model->info->flags : 0));
+                  model->shape ? model->shape : closure_shape(rt, model->realm, routine->flags));
 }
 
 js_routine *js_new_routine(js_runtime *rt, js_code *outer, const js_function_info *info)

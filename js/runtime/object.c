@@ -96,6 +96,7 @@ bool js_set_prototype(js_runtime *rt, js_object *object, js_object *prototype)
     if (object->shape->count)
         js_make_dictionary(rt, object, 0);
     js_shape *old = object->shape;
+    js_count_trial(old);
     js_store_cell(rt, object, &object->shape,
                   js_root_shape(rt, old->class, prototype, old->inline_capacity, old->flags));
     if (old->flags & JS_SHAPE_WATCHED)

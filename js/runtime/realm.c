@@ -38,7 +38,8 @@ static void add_lazy_global(js_runtime *rt, js_object *global, js_builtin builti
     js_key key = js_key_of_ascii(rt, rt->library->builtins[builtin]->name);
     js_add_own(rt, global, key, JS_HOLE, JS_HIDDEN);
     js_box *box = js_as_cell(js_dictionary_find(global->dictionary, key)->value);
-    box->unmade = (uint32_t)builtin + 1;
+    box->builtin = builtin;
+    js_store_cell(rt, box, &box->realm, js_current_realm(rt));
 }
 
 static void make_global(js_runtime *rt, js_realm *realm)

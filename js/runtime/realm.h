@@ -123,7 +123,8 @@ void js_add_members(js_runtime *rt, js_object *object, const js_member *members)
  * for ever once the variable is deleted, hidden or made read-only. */
 typedef struct js_box {
     js_value value;
-    js_value unmade; /* a js_builtin as an int, if `value` is the hole until that is made */
+    js_realm *realm; /* not NULL while the value is a built-in that has yet to be made */
+    js_builtin builtin;
 } js_box;
 
 /* What a realm keeps for the built-ins and the interpreter. Each is the hole until they set it. */
@@ -135,10 +136,12 @@ typedef enum js_realm_slot {
     JS_REALM_OUT_OF_MEMORY,   /* the error that is thrown for it */
     JS_REALM_RESULT_SHAPE,    /* {value, done} */
     JS_REALM_ARGUMENTS_SHAPE,
+    JS_REALM_SLOPPY_ARGUMENTS_SHAPE,
     JS_REALM_MAPPED_ARGUMENTS_SHAPE,
+    JS_REALM_FORBIDDEN_CALLEE,
+    JS_REALM_ARRAY_ITERATION_EPOCH,
     JS_REALM_FUNCTION_SHAPE,
     JS_REALM_NATIVE_SHAPE,
-    JS_REALM_PROTOTYPE_SHAPE, /* {constructor} */
     JS_REALM_DESCRIPTOR_SHAPE,
     JS_REALM_REGEXP_STATE,
     JS_REALM_MODULES,
@@ -149,8 +152,7 @@ typedef enum js_realm_slot {
 /* Pinned. Every word is a value or a cell. */
 struct js_realm {
     js_object *global;
-    js_object *lexicals;  /* the scripts' let, const and class variables, boxed as globals are */
-    js_object *var_names; /* the keys that scripts and evals have declared with var or function */
+    js_object *lexicals; /* the scripts' let, const and class variables, boxed as globals are */
     js_code *native_code;
     js_value slots[JS_REALM_SLOT_COUNT];
     js_shape *plain_shapes[JS_MAX_INLINE_SLOTS + 1]; /* by inline capacity, made on first use */
@@ -181,6 +183,9 @@ JS_INLINE void js_set_realm_slot(js_runtime *rt, js_realm_slot slot, js_value va
     js_realm *realm = js_current_realm(rt);
     js_store(rt, realm, &realm->slots[slot], value);
 }
+
+/* The one whose instances wrap a value that is neither an object, null nor undefined. */
+js_builtin js_wrapper_builtin(js_value primitive);
 
 /* A new instance of a built-in. */
 JS_INLINE void *js_new_builtin(js_runtime *rt, js_builtin builtin)

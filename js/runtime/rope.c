@@ -1,8 +1,9 @@
 /* Ropes and slices.
  *
  * Flattening copies a rope into a buffer, and makes it a slice of that. If the rope starts with a
- * slice that ends where its buffer's characters do, the rest is appended in place, and a buffer that
- * is too small for that is doubled. So a loop that appends and reads costs time linear in the text.
+ * slice that ends where its buffer's characters do, the rest is appended in place, and a buffer
+ * that is too small for that is doubled. So a loop that appends and reads costs time linear in the
+ * text.
  */
 #include "runtime/errors.h"
 

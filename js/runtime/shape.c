@@ -1,6 +1,6 @@
 /* Every shape, but for a constructor's root, is interned in one weak set by what makes it. */
-#include "runtime/string.h"
 #include "runtime/object.h"
+#include "runtime/string.h"
 #include "runtime/weak_set.h"
 
 enum { TRIAL_CAPACITY = 48, TRIAL_COUNT = 16 };
@@ -73,7 +73,8 @@ js_shape *js_shape_child(js_runtime *rt, const js_shape *shape, js_key key, unsi
     js_shape *child;
     do
         child = js_weak_set_next(rt, &rt->roots.shapes, &probe);
-    while (child && (child->parent != shape || child->key != key || child->attributes != attributes));
+    while (child &&
+           (child->parent != shape || child->key != key || child->attributes != attributes));
     return child;
 }
 

@@ -33,7 +33,7 @@ typedef enum js_shape_flags {
     JS_SHAPE_CLOSED = 1 << 5, /* not extensible */
     JS_SHAPE_FIXED_LENGTH = 1 << 6, /* a sparse array whose length is not writable */
     JS_SHAPE_WATCHED = 1 << 7,      /* see watch.h */
-    JS_SHAPE_GLOBAL = 1 << 8, /* its named data properties are boxed */
+    JS_SHAPE_GLOBAL = 1 << 8,       /* its named data properties are boxed */
     JS_SHAPE_FIXED_PROTOTYPE = 1 << 9
 } js_shape_flags;
 

@@ -1,5 +1,7 @@
 #include "runtime/site.h"
 
+#include "runtime/function.h"
+
 /* ---- Resolving ---- */
 
 bool js_resolve_inherited(js_runtime *rt, js_object *prototype, js_key key, js_site *site)
@@ -63,14 +65,17 @@ bool js_resolve_get(js_runtime *rt, js_object *object, js_key key, js_site *site
         site->kind = JS_SITE_ARRAY_LENGTH;
         return true;
     }
-    /* The dictionaries of one shape hold boxes, or else none does. */
     if (shape->flags & JS_SHAPE_DICTIONARY)
         return resolve_entry(object, site, 0);
 
     const js_shape *step = js_shape_find(shape, key);
-    if (!step)
-        return js_resolve_inherited(rt, shape->prototype, key, site);
-    resolve_slot(step, site);
+    if (step)
+        resolve_slot(step, site);
+    else if (!js_resolve_inherited(rt, shape->prototype, key, site))
+        return false;
+    if (site->kind == JS_SITE_ACCESSOR && shape->class == JS_CLASS_TYPED_ARRAY &&
+        js_has_role(((js_accessor *)site->target)->getter, JS_ROLE_TYPED_ARRAY_LENGTH))
+        site->kind = JS_SITE_TYPED_LENGTH;
     return true;
 }
 
@@ -161,7 +166,7 @@ bool js_site_write(js_runtime *rt, const js_site *site, js_object *object, js_va
         js_store(rt, object->overflow, &object->overflow[site->index], value);
         return true;
     }
-    if (site->kind >= JS_SITE_ADD_INLINE)
+    if (site->kind == JS_SITE_ADD_INLINE || site->kind == JS_SITE_ADD_OVERFLOW)
         return add(rt, site, object, value);
     return site->kind == JS_SITE_ENTRY && write_entry(rt, site, object, value);
 }

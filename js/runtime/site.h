@@ -5,6 +5,7 @@
 
 #include "runtime/array.h"
 #include "runtime/storage.h"
+#include "runtime/typed_array.h"
 #include "runtime/watch.h"
 
 typedef enum js_site_kind {
@@ -19,11 +20,12 @@ typedef enum js_site_kind {
     JS_SITE_ARRAY_LENGTH,
 
     /* No own property, while `stamp` holds. */
-    JS_SITE_ABSENT,   /* `target` is undefined */
-    JS_SITE_CONSTANT, /* `target` is the inherited value */
-    JS_SITE_VARIABLE, /* that is in entry `index` of the prototype `target` */
-    JS_SITE_ACCESSOR, /* `target` is the inherited js_accessor */
-    JS_SITE_ADD_INLINE, /* a store adds it at `index`, and `target` is the next shape */
+    JS_SITE_ABSENT,       /* `target` is undefined */
+    JS_SITE_CONSTANT,     /* `target` is the inherited value */
+    JS_SITE_VARIABLE,     /* that is in entry `index` of the prototype `target` */
+    JS_SITE_TYPED_LENGTH, /* the built-in getter, for a typed array */
+    JS_SITE_ACCESSOR,     /* `target` is the inherited js_accessor */
+    JS_SITE_ADD_INLINE,   /* a store adds it at `index`, and `target` is the next shape */
     JS_SITE_ADD_OVERFLOW,
 
     /* Only an instruction's. These have no shape. */
@@ -55,8 +57,8 @@ typedef enum js_store_kind {
     JS_STORE_DEFINITION /* of an ordinary property, whatever the prototypes have */
 } js_store_kind;
 
-/* Each fills all of `site`, or returns false if the access cannot be cached. `key` is no index. They
- * run no script, and may change the object's shape but not its properties. */
+/* Each fills all of `site`, or returns false if the access cannot be cached. `key` is no index.
+ * They run no script, and may change the object's shape but not its properties. */
 bool js_resolve_get(js_runtime *rt, js_object *object, js_key key, js_site *site);
 bool js_resolve_set(js_runtime *rt, js_object *object, js_key key, js_store_kind kind,
                     js_site *site);
@@ -93,6 +95,10 @@ JS_INLINE js_value js_site_read(const js_runtime *rt, const js_site *site, js_ob
     if (site->kind == JS_SITE_VARIABLE && js_stamp_holds(rt, site->stamp)) {
         entry = js_site_entry(site, js_as_object(site->target));
         return entry ? entry->value : JS_HOLE;
+    }
+    if (site->kind == JS_SITE_TYPED_LENGTH && js_stamp_holds(rt, site->stamp)) {
+        const js_typed_array *array = (const js_typed_array *)object;
+        return js_int(array->buffer->data ? (int32_t)array->length : 0);
     }
     return site->kind == JS_SITE_ARRAY_LENGTH ? js_integer(((js_array *)object)->length) : JS_HOLE;
 }

@@ -98,7 +98,8 @@ js_frame *js_push_constructor(js_runtime *rt, js_object *callee, js_value new_ta
     if (js_class_of(callee) == JS_CLASS_FUNCTION &&
         !(js_function_flags_of((js_function *)callee) & JS_FUNCTION_DERIVED))
         made = js_cell(js_new_instance(rt, js_instance_shape(rt, js_as_object(new_target))));
-    js_frame *frame = js_push_frame(rt, callee, made, count, arguments, flags | JS_FRAME_CONSTRUCTS);
+    js_frame *frame =
+        js_push_frame(rt, callee, made, count, arguments, flags | JS_FRAME_CONSTRUCTS);
     frame->new_target = new_target;
     return frame;
 }

@@ -2,13 +2,16 @@
  *
  * A call sets only the registers that are read before they are written; the others keep whatever an
  * earlier frame left. That is safe to trace, because every word before `valid_end` has been traced
- * by the last collection, or cleared or written since. Each collection lowers `valid_end` to the top
- * of the stack, and a call that needs more clears it first.
+ * by the last collection, or cleared or written since. Each collection lowers `valid_end` to the
+ * top of the stack, and a call that needs more clears it first.
  */
 #ifndef JS_RUNTIME_STACK_H
 #define JS_RUNTIME_STACK_H
 
 #include "runtime/function.h"
+
+/* The words after stack.end, which a call may fill with undefined. */
+enum { JS_STACK_SLACK = 4 };
 
 /* Past all that the innermost frame may use. */
 JS_INLINE js_value *js_stack_top(const js_runtime *rt)

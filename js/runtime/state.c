@@ -17,8 +17,7 @@ enum {
 
 static void trace_roots(void *context, tn_tracer *tracer)
 {
-    js_runtime *rt = context;
-    js_trace_stack(rt, tracer);
+    js_trace_stack(context, tracer);
 }
 
 static bool define_classes(js_runtime *rt)
@@ -39,16 +38,17 @@ static bool define_classes(js_runtime *rt)
 
 static bool make_collector(js_runtime *rt, const js_runtime_options *options)
 {
-    rt->gc = tn_gc_create(&(tn_gc_options){
-        .name = "objects",
-        .budget = rt->budget,
-        .pool = options->uses_value_cage ? tn_cage_of(TN_KIND_VALUE)->pool : NULL,
-        .pause_goal_us = options->pause_goal_us ? options->pause_goal_us : TN_ZERO,
-        .young_bytes = YOUNG_BYTES,
-        .tag_mask = 0xffff000000000002});
+    rt->gc = tn_gc_create(
+        &(tn_gc_options){.name = "objects",
+                         .budget = rt->budget,
+                         .pool = options->uses_value_cage ? tn_cage_of(TN_KIND_VALUE)->pool : NULL,
+                         .pause_goal_us = options->pause_goal_us ? options->pause_goal_us : TN_ZERO,
+                         .young_bytes = YOUNG_BYTES,
+                         .tag_mask = 0xffff000000000002});
     rt->mutator = rt->gc ? tn_gc_attach(rt->gc) : NULL;
     return rt->mutator && define_classes(rt) &&
-           tn_gc_add_value_roots(rt->gc, (tn_value *)&rt->roots, sizeof rt->roots / sizeof(tn_value)) &&
+           tn_gc_add_value_roots(rt->gc, (tn_value *)&rt->roots,
+                                 sizeof rt->roots / sizeof(tn_value)) &&
            tn_gc_add_traced_roots(rt->gc, trace_roots, rt);
 }
 
@@ -60,7 +60,7 @@ static bool make_stack(js_runtime *rt, const js_runtime_options *options)
     bytes = JS_MAX(bytes, 4096);
     rt->stack.base = rt->stack.valid_end = tn_heap_alloc(rt->heap, bytes);
     if (rt->stack.base)
-        rt->stack.end = rt->stack.base + bytes / sizeof(js_value);
+        rt->stack.end = rt->stack.base + bytes / sizeof(js_value) - JS_STACK_SLACK;
     return rt->stack.base;
 }
 
@@ -94,9 +94,10 @@ static js_value make_roots(js_runtime *rt, void *unused)
     roots->empty_box = js_new_pinned_cell(rt, JS_CLASS_BOX, 0);
     roots->empty_string = js_atom_of_chars(rt, js_chars_of_ascii(""));
     for (unsigned i = 0; i < JS_KEY_COUNT; i++)
-        roots->keys[i] = i < JS_FIRST_SYMBOL_KEY
-                             ? js_key_of_ascii(rt, names[i])
-                             : js_cell(js_new_symbol(rt, js_cell(js_string_of_ascii(rt, names[i]))));
+        roots->keys[i] =
+            i < JS_FIRST_SYMBOL_KEY
+                ? js_key_of_ascii(rt, names[i])
+                : js_cell(js_new_symbol(rt, js_cell(js_string_of_ascii(rt, names[i]))));
     return JS_UNDEFINED;
 }
 

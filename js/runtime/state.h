@@ -67,7 +67,6 @@ typedef struct js_roots {
     struct js_box *empty_box;
     js_weak_set atoms, shapes;
     js_value *lookup_caches[2];
-    js_value *number_strings; /* pairs of a number and its text */
     js_object *symbol_registry;
     js_value object_tags[12]; /* "[object Array]" and its kin, made on first use */
 
@@ -146,6 +145,9 @@ typedef struct js_runtime_options {
 /* Returns NULL when memory runs out. The calling thread is left attached, and `c_stack_limit` is
  * set for it. */
 js_runtime *js_runtime_create(const js_library *library, const js_runtime_options *options);
+
+/* The `c_stack_limit` for a stack whose lowest address is that. */
+uintptr_t js_c_stack_limit(uintptr_t bottom);
 
 /* The calling thread is attached. */
 void js_runtime_destroy(js_runtime *rt);

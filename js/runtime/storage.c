@@ -56,7 +56,7 @@ bool js_find_own(js_runtime *rt, js_object *object, js_key key, js_place *place)
     unsigned attributes = js_entry_attributes(entry) & (JS_ORDINARY | JS_ACCESSOR);
     *place = (js_place){object->dictionary, &entry->value, entry, attributes};
     if (js_entry_attributes(entry) & JS_BOXED) {
-        js_box *box = js_open_box(rt, object, js_as_cell(entry->value));
+        js_box *box = js_open_box(rt, js_as_cell(entry->value));
         place->holder = box;
         place->slot = &box->value;
     }

@@ -1,6 +1,7 @@
-/* Where an object keeps its own properties: in slots that its shape names, in a dictionary, or among
- * its elements. Nothing here runs a script, asks whether a change is allowed, or knows of exotic
- * properties and an array's length. Each change is whole, or else throws having made none. */
+/* Where an object keeps its own properties: in slots that its shape names, in a dictionary, or
+ * among its elements. Nothing here runs a script, asks whether a change is allowed, or knows of
+ * exotic properties and an array's length. Each change is whole, or else throws having made none.
+ */
 #ifndef JS_RUNTIME_STORAGE_H
 #define JS_RUNTIME_STORAGE_H
 

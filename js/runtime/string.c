@@ -5,9 +5,9 @@
 const js_class_spec js_flat_string_class = {
     .type = {.name = "string", .size = sizeof(js_string), .tail = TN_TAIL_BYTES}};
 
-const js_class_spec js_symbol_class = {
-    .type = {
-        .name = "symbol", .size = sizeof(js_symbol), .values = TN_REF(js_symbol, description)}};
+const js_class_spec js_symbol_class = {.type = {.name = "symbol",
+                                                .size = sizeof(js_symbol),
+                                                .values = TN_REF(js_symbol, description)}};
 
 void js_throw_string_too_long(js_runtime *rt)
 {

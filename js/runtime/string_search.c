@@ -53,8 +53,8 @@ int32_t js_chars_find(js_chars haystack, js_chars needle, uint32_t start)
         return find_mixed(haystack, needle, start);
 
     const uint8_t *from = haystack.narrow + start;
-    const uint8_t *found =
-        needle.length == 1 ? memchr(from, *needle.narrow, haystack.length - start)
-                           : memmem(from, haystack.length - start, needle.data, needle.length);
+    const uint8_t *found = needle.length == 1
+                               ? memchr(from, *needle.narrow, haystack.length - start)
+                               : memmem(from, haystack.length - start, needle.data, needle.length);
     return found ? (int32_t)(found - haystack.narrow) : -1;
 }

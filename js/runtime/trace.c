@@ -13,12 +13,11 @@ typedef struct step {
 
 enum { STEP_WORDS = sizeof(step) / sizeof(js_value) };
 
-const js_class_spec js_error_class = {
-    .type = {.name = "Error",
-             .size = sizeof(js_error),
-             .refs = TN_REF(js_error, trace),
-             .values = TN_REF(js_error, stack)},
-    .is_object = true};
+const js_class_spec js_error_class = {.type = {.name = "Error",
+                                               .size = sizeof(js_error),
+                                               .refs = TN_REF(js_error, trace),
+                                               .values = TN_REF(js_error, stack)},
+                                      .is_object = true};
 
 uint32_t js_frame_offset(const js_frame *frame)
 {

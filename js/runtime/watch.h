@@ -1,9 +1,10 @@
 /* How caches learn that a prototype has changed.
  *
- * A cache that depends on a prototype first makes it watched: a dictionary that reports each change.
- * Keys hash to JS_STAMP_COUNT stamps, and a change to a watched object's property renews the stamp
- * of its key. So one comparison tells a cache that nothing on a whole chain has hidden, changed or
- * removed its property, and a change costs only the caches of that key, and a few others, one miss.
+ * A cache that depends on a prototype first makes it watched: a dictionary that reports each
+ * change. Keys hash to JS_STAMP_COUNT stamps, and a change to a watched object's property renews
+ * the stamp of its key. So one comparison tells a cache that nothing on a whole chain has hidden,
+ * changed or removed its property, and a change costs only the caches of that key, and a few
+ * others, one miss.
  */
 #ifndef JS_RUNTIME_WATCH_H
 #define JS_RUNTIME_WATCH_H

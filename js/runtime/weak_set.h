@@ -1,4 +1,5 @@
-/* The tables that intern strings and shapes: open addressing, where a dead cell's place is reused. */
+/* The tables that intern strings and shapes: open addressing, where a dead cell's place is reused.
+ */
 #ifndef JS_RUNTIME_WEAK_SET_H
 #define JS_RUNTIME_WEAK_SET_H
 

@@ -16,8 +16,8 @@ js_object *js_new_wrapper(js_runtime *rt, js_shape *shape, js_value primitive)
     js_wrapper *wrapper = js_new_instance(rt, shape);
     js_store(rt, wrapper, &wrapper->value, primitive);
     if (js_is_string(primitive))
-        js_define(rt, &wrapper->object, JS_KEY(rt, length), js_integer(js_as_string(primitive)->length),
-                  0);
+        js_define(rt, &wrapper->object, JS_KEY(rt, length),
+                  js_integer(js_as_string(primitive)->length), 0);
     return &wrapper->object;
 }
 
@@ -63,4 +63,5 @@ const js_class_spec js_wrapper_class = {
 const js_class_spec js_string_wrapper_class = {
     .type = {.name = "String", .size = sizeof(js_wrapper), .values = TN_REF(js_wrapper, value)},
     .is_object = true,
-    .exotic = &(const js_exotic){.get_own = get_own, .define_own = define_own, .own_keys = own_keys}};
+    .exotic =
+        &(const js_exotic){.get_own = get_own, .define_own = define_own, .own_keys = own_keys}};

@@ -1,0 +1,98 @@
+/* The loop. Each handler ends in its own jump to the next, so that each is predicted apart. */
+#include "interp/interpreter.h"
+
+#include "interp/fast_calls.h"
+#include "interp/fast_paths.h"
+#include "runtime/arguments.h"
+#include "runtime/globals.h"
+#include "runtime/keys.h"
+#include "runtime/link.h"
+#include "runtime/module.h"
+#include "runtime/promise.h"
+
+#define OP(name) op_##name:
+
+/* Operands, by their place in the instruction. */
+#define R(at) frame->registers[pc[at]]
+#define OBJECT(at) js_as_object(R(at))
+#define SCOPE(at) ((js_scope *)R(at))
+#define INT(at) ((int32_t)js_wide_operand(pc + (at)))
+#define POOL(at) code->pool[js_wide_operand(pc + (at))]
+#define SITE(at) ((js_site *)&POOL(at))
+
+/* Each `size` is the instruction's, in units. */
+#define DISPATCH() goto *handlers[js_opcode_at(pc)]
+#define NEXT(size)    \
+    do {              \
+        pc += (size); \
+        DISPATCH();   \
+    } while (0)
+#define FINISH(size, value)          \
+    do {                             \
+        js_value finished = (value); \
+        R((size)-1) = finished;      \
+        NEXT(size);                  \
+    } while (0)
+#define JUMP(at) NEXT(INT(at))
+
+/* For an instruction whose jump is its last operand. */
+#define BRANCH(size, condition) \
+    do {                        \
+        if (condition)          \
+            JUMP((size)-2);     \
+        NEXT(size);             \
+    } while (0)
+
+/* Comes before anything that can throw, which includes allocating. */
+#define SAVE(size) (frame->pc = js_hide(pc + (size)))
+#define FINISH_SLOWLY(size, value) FINISH(size, (SAVE(size), (value)))
+#define DO_SLOWLY(size, action) \
+    do {                        \
+        SAVE(size);             \
+        (action);               \
+        NEXT(size);             \
+    } while (0)
+
+/* For a slow path that calls. */
+#define FINISH_CALLING(size, value) \
+    do {                            \
+        SAVE(size);                 \
+        result = (value);           \
+        goto called;                \
+    } while (0)
+
+#define SEEN(what) js_note_seen(pc, JS_SEEN_##what)
+
+/* NOLINTNEXTLINE(readability-function-size,readability-function-cognitive-complexity) */
+js_value js_interpret(js_runtime *rt)
+{
+#define HANDLER(name, format) &&op_##name,
+    static const void *const handlers[] = {JS_OPCODES(HANDLER)};
+#undef HANDLER
+
+    js_frame *frame;
+    js_code *code;
+    uint16_t *pc;
+    js_value result;
+
+enter:
+    frame = rt->frame;
+    code = frame->code;
+    pc = js_unhide(frame->pc);
+    DISPATCH();
+
+called:
+    if (!result)
+        goto enter;
+    pc = js_unhide(frame->pc);
+    frame->registers[pc[-1]] = result;
+    DISPATCH();
+
+#include "interp/handlers/arithmetic.inc"
+#include "interp/handlers/calls.inc"
+#include "interp/handlers/comparisons.inc"
+#include "interp/handlers/iteration.inc"
+#include "interp/handlers/literals.inc"
+#include "interp/handlers/properties.inc"
+#include "interp/handlers/variables.inc"
+}
