@@ -45,10 +45,10 @@ JS_INLINE js_value *js_record_keys(js_runtime *rt, js_object *object)
     return js_values_count(keys) == shape->count ? keys : NULL;
 }
 
-/* The hole if the record no longer has `shape`, or the property is an accessor. */
+/* The hole if `shape` is NULL or no longer the record's, or if the property is an accessor. */
 JS_INLINE js_value js_record_value(const js_object *record, const js_shape *shape, uint32_t number)
 {
-    if (JS_UNLIKELY(record->shape != shape))
+    if (!shape || record->shape != shape)
         return JS_HOLE;
     uint32_t capacity = shape->root->inline_capacity;
     js_value value = number < capacity ? ((const js_plain_object *)record)->slots[number]
