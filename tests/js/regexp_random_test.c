@@ -235,7 +235,8 @@ static bool compare(const char *text, const js_regexp_program *program, const js
     if (w.steps > MAX_STEPS)
         return false;
     js_regexp_span captures[MAX_CAPTURES];
-    js_regexp_host host = {tn_heap_of(TN_KIND_PRIMARY), &(_Atomic uint32_t){0}};
+    static _Atomic uint32_t never;
+    js_regexp_host host = {tn_heap_of(TN_KIND_PRIMARY), &never};
     js_regexp_status status =
         js_regexp_match(program, w.subject, start, w.flags & JS_REGEXP_STICKY, captures, &host);
     if (status != (is_expected ? JS_REGEXP_OK : JS_REGEXP_NO_MATCH) ||
