@@ -9,7 +9,7 @@
 #include <string.h>
 
 #define JS_ASSERT(condition) assert(condition)
-#define JS_UNREACHABLE() (assert(!"reached"), __builtin_unreachable())
+#define JS_UNREACHABLE() (assert(false), __builtin_unreachable())
 
 #define JS_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define JS_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
