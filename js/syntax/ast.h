@@ -25,10 +25,15 @@ typedef struct js_class js_class;
 typedef struct js_name {
     js_chars text;
     uint32_t hash;
-    uint8_t token;         /* the parser's own, as are the next two */
+
+    /* These are the parser's own. */
+    uint8_t token;
+    bool is_copied; /* its text lies in a zone */
+    bool is_exported, is_visited;
     js_variable *declared; /* the innermost variable of an open scope that has this name */
     js_node *uses;         /* those not yet resolved, the latest first */
-    void *note;            /* NULL, for the compiler to use */
+
+    void *note; /* NULL, for the compiler to use */
 } js_name;
 
 /* clang-format off */
@@ -200,8 +205,8 @@ struct js_node {
     uint32_t start, end;
     union {
         uint32_t count;
-        uint32_t caret;          /* where an error should point */
-        uint32_t function_depth; /* the parser's own, in a use of a name */
+        uint32_t caret; /* where an error should point */
+        uint32_t owner; /* the parser's own: which function a use of a name is in */
     };
     js_node *next;
     union {

@@ -29,7 +29,8 @@ typedef enum js_compile_fault {
 typedef struct js_compile_error {
     js_compile_fault fault;
     uint32_t position;
-    char message[200]; /* UTF-8 */
+    bool is_incomplete; /* the source ended too soon, so a prompt may ask for more */
+    char message[200];  /* UTF-8 */
 } js_compile_error;
 
 typedef enum js_function_flags {

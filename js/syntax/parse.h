@@ -47,9 +47,7 @@ typedef struct js_program {
     size_t kept_bytes;     /* for js_program_keep; may be 0 */
     const void *summaries; /* after js_program_keep */
 
-    /* The parser's own. */
-    js_scope *scopes; /* each before those inside it */
-    size_t summary_bytes;
+    const struct js_parser *parser;
 } js_program;
 
 /* Returns NULL, and fills `error`, on failure. */

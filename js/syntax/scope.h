@@ -89,12 +89,13 @@ struct js_variable {
     /* In a register, and some use is JS_NODE_NEEDS_CHECK: it starts as the hole, each time that its
      * scope is entered. */
     bool needs_hole : 1;
+    bool is_used : 1;   /* by something other than its declaration */
     bool is_static : 1; /* a private method or accessor that the static brand guards */
 
     /* The rest is the parser's own. */
     bool is_captured : 1;
-    bool is_used : 1;
-    bool is_exposed : 1;     /* some use is neither forwarding nor a read of a property */
+    bool is_exposed : 1; /* some use is neither forwarding nor a read of a property */
+    bool is_forwarded : 1;
     bool is_read_from : 1;   /* some use is a read of a property */
     bool may_repeat : 1;     /* a plain function in a sloppy block */
     uint32_t position;       /* of its latest declaration */
@@ -103,7 +104,7 @@ struct js_variable {
 };
 
 struct js_scope {
-    js_scope *parent;       /* NULL for the outermost */
+    js_scope *parent; /* NULL for the outermost, which is empty and stands for the global one */
     js_function *function;  /* whose code it is in; NULL if it was rebuilt from a description */
     js_variable *variables; /* all of them, the internal ones too */
     js_function *functions; /* to make on entry, in the source's order, each into its `variable` */
