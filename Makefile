@@ -57,8 +57,7 @@ soak:
 	$(compile) --target gc_threaded_model_test
 	SOAK_SECONDS=600 '$(BUILD)/tests/bin/gc_threaded_model_test'
 
-# clang-tidy takes its flags from clang's build of all the code.
-lint: PRESET = clang
+lint: PRESET = lint
 lint:
 	@$(SETUP) scripts/packages/test.txt scripts/packages/lint.txt
 	$(configure)

@@ -76,18 +76,16 @@ bench_collector(cache-fibers tenure WITH_FIBERS)
 bench_collector(cache-10x tenure SCALE=10)
 bench_program(floor gc/floor.c)
 
-find_program(BENCH_JAVAC javac REQUIRED)
 file(GLOB java_sources CONFIGURE_DEPENDS gc/java/*.java)
 add_custom_command(OUTPUT java/Workload.class
-    COMMAND ${BENCH_JAVAC} -Xlint:all -d java ${java_sources}
+    COMMAND javac -Xlint:all -d java ${java_sources}
     DEPENDS ${java_sources}
     VERBATIM)
 
-find_program(BENCH_GO go REQUIRED)
 file(GLOB go_sources CONFIGURE_DEPENDS gc/go/*.go)
 add_custom_command(OUTPUT gc-go
     COMMAND ${CMAKE_COMMAND} -E env GOCACHE=${CMAKE_CURRENT_BINARY_DIR}/go-cache
-            ${BENCH_GO} build -o gc-go ${go_sources}
+            go build -o gc-go ${go_sources}
     DEPENDS ${go_sources}
     VERBATIM)
 

@@ -14,9 +14,19 @@ target_include_directories(tenure_test_support SYSTEM PUBLIC "${CMOCKA_INCLUDE_D
 target_link_libraries(tenure_test_support PUBLIC "${CMOCKA_LIBRARY}" Threads::Threads m
                       ${CMAKE_DL_LIBS})
 
+# ThreadSanitizer would spend minutes on these with no race to find. They have one thread, or use
+# more only in ways that quicker tests do too.
+set(tests_without_races
+    gc.compaction gc.ephemerons gc.fallbacks gc.finalizers gc.handles gc.hash gc.large gc.layouts
+    gc.many_roots gc.model gc.weak heap.bad_pointer heap.damage heap.double_free heap.malloc
+    heap.realloc pool.fault pool.lent)
+
 # Adds the test AREA.NAME, built from AREA/NAME_test.c as the target AREA_NAME_test and linked to
 # the further arguments.
 function(tenure_add_test area name)
+    if(TENURE_SANITIZE STREQUAL "thread" AND "${area}.${name}" IN_LIST tests_without_races)
+        return()
+    endif()
     add_executable(${area}_${name}_test "${PROJECT_SOURCE_DIR}/tests/${area}/${name}_test.c")
     target_link_libraries(${area}_${name}_test PRIVATE tenure_test_support ${ARGN})
     add_test(NAME ${area}.${name} COMMAND ${area}_${name}_test)

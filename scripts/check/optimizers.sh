@@ -1,10 +1,11 @@
 #!/bin/bash
 # Builds the library together with the collector's shadow model and its optimizer test, by each
-# compiler at each level, and runs them. CMake never builds the library for link-time optimization,
-# so this calls the compilers itself.
+# compiler at the two extremes, and runs them. The gcc and clang presets cover -O2. CMake never builds
+# the library for link-time optimization, so this calls the compilers itself.
 set -uo pipefail
 shopt -s extglob
 
+export TEST_BRIEF=1
 root=$PWD
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -33,7 +34,7 @@ build_and_run() {
 
 check_compiler() {
     local level status=0
-    for level in -O0 -O2 '-O3 -flto'; do
+    for level in -O0 '-O3 -flto'; do
         local folder=$work/$1${level// /}
         # shellcheck disable=SC2086 # a level may be several flags
         if build_and_run "$folder" "$1" $level >"$folder.log" 2>&1; then

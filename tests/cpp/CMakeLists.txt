@@ -1,5 +1,10 @@
 # Built as a user's programs are: on the public headers and the static library.
 
+# The adapters add nothing that threads share.
+if(TENURE_SANITIZE STREQUAL "thread")
+    return()
+endif()
+
 function(tenure_add_cpp_test name source)
     add_executable(cpp_${name}_test ${source}_test.cpp)
     target_link_libraries(cpp_${name}_test PRIVATE tenure_test_support tenure::static)

@@ -8,29 +8,34 @@ if(TENURE_SANITIZE)
     list(APPEND flags -fsanitize=${TENURE_SANITIZE})
 endif()
 
+set(engine none)
+if(TENURE_JS)
+    set(engine "$<TARGET_FILE:tenure_js_static>")
+endif()
+
 file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/docs/*.md")
 foreach(page IN LISTS pages)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${page}")
     file(STRINGS "${page}" programs REGEX "^int main")
-    if(programs)
-        get_filename_component(name "${page}" NAME_WE)
-        set(command sh "${CMAKE_CURRENT_SOURCE_DIR}/run_page.sh" "${page}" "${CMAKE_C_COMPILER}"
-                    "${CMAKE_CXX_COMPILER}" "$<TARGET_FILE:tenure_static>" ${flags})
-        add_test(NAME docs.${name} COMMAND ${command})
-        if(name MATCHES "^(gc|guide)")
-            add_test(NAME docs.${name}.stress COMMAND ${command})
-            add_test(NAME docs.${name}.slices COMMAND ${command})
-            set_tests_properties(docs.${name}.slices PROPERTIES
-                                 ENVIRONMENT "TENURE_GC_STRESS_SLICES=1;TENURE_GC_VERIFY=1")
-            set_tests_properties(docs.${name}.stress
-                                 PROPERTIES ENVIRONMENT "TENURE_GC_STRESS=1;TENURE_GC_VERIFY=1")
-        endif()
+    file(STRINGS "${page}" threads REGEX "pthread_create|std::thread")
+    if(NOT programs OR (TENURE_SANITIZE STREQUAL "thread" AND NOT threads))
+        continue()
+    endif()
+    get_filename_component(name "${page}" NAME_WE)
+    set(modes plain)
+    if(name MATCHES "^(gc|guide)")
+        set(modes "plain slices stress")
+    endif()
+    if(TENURE_SANITIZE STREQUAL "thread")
+        string(REPLACE " stress" "" modes "${modes}")
+    endif()
+    add_test(NAME docs.${name}
+             COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/run_page.sh" "${page}" "${modes}" "${CMAKE_C_COMPILER}"
+                     "${CMAKE_CXX_COMPILER}" "$<TARGET_FILE:tenure_static>" "${engine}" ${flags})
+    set_tests_properties(docs.${name} PROPERTIES TIMEOUT 300)
+
+    # The guide starts from a program that frees nothing.
+    if(name STREQUAL "guide")
+        set_tests_properties(docs.${name} PROPERTIES ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
     endif()
 endforeach()
-
-get_property(tests DIRECTORY PROPERTY TESTS)
-set_tests_properties(${tests} PROPERTIES TIMEOUT 300)
-
-# The guide starts from a program that frees nothing.
-set_property(TEST docs.guide docs.guide.stress docs.guide.slices APPEND
-             PROPERTY ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)

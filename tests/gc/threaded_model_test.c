@@ -1,5 +1,5 @@
 /* Seeded random programs on 1 to 8 threads at once. SOAK_SECONDS=N goes on for that long, with ever
- * new seeds and longer programs. */
+ * new seeds and longer programs. TEST_BRIEF=1 runs only as much as under a sanitizer. */
 #include "program.h"
 
 #include <time.h>
@@ -46,10 +46,11 @@ static void test_each_mode_on_each_count_of_threads(void **state)
 {
     (void)state;
     rng random = rng_start();
+    bool is_brief = process_is_sanitized() || getenv("TEST_BRIEF");
     for (size_t thread_count = 1; thread_count <= PROGRAMS_MAX; thread_count++)
         for (size_t mode = 0; mode < COUNT_OF(modes); mode++)
-            if ((mode + thread_count) % (process_is_sanitized() ? 4 : 2) == 0)
-                run_mode(&random, mode, thread_count, process_is_sanitized() ? 20 : 50);
+            if ((mode + thread_count) % (is_brief ? 4 : 2) == 0)
+                run_mode(&random, mode, thread_count, is_brief ? 20 : 50);
     assert_true(sliced_count > 0 && relocated_bytes > 0);
 }
 

@@ -28,5 +28,7 @@ if(TARGET tnjs)
                              --mode ${mode} "${CMAKE_CURRENT_SOURCE_DIR}/scripts/${area}")
             set_tests_properties(js.scripts.${area}.${mode} PROPERTIES TIMEOUT 300)
         endforeach()
+        set_tests_properties(js.scripts.${area}.stress js.scripts.${area}.slices
+                             PROPERTIES LABELS js-stress)
     endforeach()
 endif()

@@ -124,6 +124,8 @@ class Exports(TreeTest):
 class Headers(TreeTest):
     def test_faults(self):
         shutil.copytree(ROOT / "include", self.tree / "include")
+        for adapter in self.tree.glob("include/tenure/*.hpp"):
+            adapter.write_text("")  # they take most of the time
         self.write("include/tenure/needy.h", "size_t size(void);\n")
         self.write("include/tenure/only_c.h", "extern int class;\n")
         gc = self.tree / "include/tenure/gc/types.h"
