@@ -2,7 +2,8 @@
 # Usage: consumers.sh BUILD
 #
 # Builds and runs a user's program each way that Tenure can be taken: by pkg-config and by
-# find_package, from gcc's BUILD and from an installation, and as a subproject.
+# find_package, from gcc's BUILD and from an installation, and as a subproject. The first two
+# also take the JavaScript engine, and the subproject must build with nothing that the engine needs.
 set -euo pipefail
 
 build=$(realpath "${1:?usage: consumers.sh BUILD}")
@@ -30,12 +31,19 @@ by_pkg_config() {
     expect_report env LD_LIBRARY_PATH="$1/lib" "$work/shared"
     xargs gcc -static -o "$work/static" "$consumer/main.c" <<<"$flags"
     expect_report "$work/static"
+
+    flags=$(PKG_CONFIG_PATH=$1/lib/pkgconfig pkg-config --cflags --libs tenure-js)
+    xargs gcc -o "$work/host" "$consumer/host.c" <<<"$flags"
+    LD_LIBRARY_PATH="$1/lib" "$work/host" || fail "pkg-config in $1: the shared host failed"
+    flags=$(PKG_CONFIG_PATH=$1/lib/pkgconfig pkg-config --static --cflags --libs tenure-js)
+    xargs gcc -static -o "$work/host" "$consumer/host.c" <<<"$flags"
+    "$work/host" || fail "pkg-config in $1: the static host failed"
 }
 
 by_cmake() {
     local tree=$work/tree flags
     rm -rf "$tree"
-    cmake -S "$consumer" -B "$tree" "$1" >/dev/null
+    cmake -S "$consumer" -B "$tree" "$@" >/dev/null
     cmake --build "$tree" --parallel "$(nproc)" >/dev/null
     expect_report "$tree/static"
     expect_report "$tree/shared"
@@ -49,6 +57,18 @@ cmake --install "$build" --prefix "$work/prefix" >/dev/null
 for prefix in "$build" "$work/prefix"; do
     by_pkg_config "$prefix"
     by_cmake -DCMAKE_PREFIX_PATH="$prefix"
+    for kind in static shared; do
+        "$work/tree/host_$kind" || fail "find_package in $prefix: the $kind host failed"
+    done
     expect_report "$prefix/bin/tenure" run true
+    [ "$("$prefix/bin/tnjs" -e 'print(6 * 7)')" = 42 ] || fail "$prefix/bin/tnjs does not run"
 done
-by_cmake -DTENURE_SOURCE="$PWD"
+
+# CMake finds nothing, there is no C++ compiler, and the engine's dependencies cannot be included.
+absent=$work/absent
+mkdir -p "$absent/double-conversion"
+for header in gmp.h utf8proc.h histedit.h double-conversion/double-conversion.h; do
+    echo '#error libtenure may not need this' >"$absent/$header"
+done
+CPATH=$absent CXX=false by_cmake -DTENURE_SOURCE="$PWD" -DTENURE_JS=OFF --no-warn-unused-cli \
+    -DCMAKE_FIND_ROOT_PATH="$absent" -DCMAKE_FIND_ROOT_PATH_MODE_{INCLUDE,LIBRARY,PACKAGE}=ONLY

@@ -37,7 +37,7 @@ def need_faults(path: Path, allowed: set[str]) -> Iterator[str]:
 
 
 def faults(build: Path) -> Iterator[str]:
-    engine = {symbol for symbol in public_symbols() if symbol.startswith("tn_js_")}
+    engine = {name for name in public_symbols() if name.startswith(("tn_js_", "tn_impl_js_"))}
     memory = public_symbols() - engine
     libraries = [
         ("libtenure.a", memory, LIBC),
