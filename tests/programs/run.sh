@@ -56,7 +56,7 @@ check_git() {
 
 check_build() {
     measured cmake -S "$here/../.." -B . -DTENURE_TESTS=OFF -DTENURE_JS=OFF
-    measured cmake --build . --parallel 4 --target tenure_cli
+    measured cmake --build . --parallel 4
     find bin lib -type f -exec sha256sum {} + | sort -k 2
 }
 
