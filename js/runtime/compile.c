@@ -57,7 +57,7 @@ js_code *js_code_of(js_runtime *rt, js_function *function)
 js_code *js_compile_source(js_runtime *rt, js_source *source, js_goal goal)
 {
     js_compilation job = {.goal = goal};
-    if (goal == JS_GOAL_SCRIPT || goal == JS_GOAL_MODULE) {
+    if (goal != JS_GOAL_INDIRECT_EVAL) {
         job.print = rt->print;
         job.print_to = rt->print_to;
     }

@@ -118,7 +118,7 @@ void js_reject_promise(js_runtime *rt, js_object *promise, js_value reason)
 {
     js_promise *self = (js_promise *)promise;
     if (!self->is_handled && rt->track_rejection)
-        rt->track_rejection(rt, promise, false);
+        rt->track_rejection(rt, promise);
     settle(rt, self, JS_REJECTED, reason);
 }
 
@@ -140,8 +140,6 @@ static void add_waiter(js_runtime *rt, js_promise *promise, js_value waiter)
 {
     if (promise->state != JS_PENDING) {
         js_add_job(rt, wake, waiter, js_boolean(promise->state == JS_FULFILLED), promise->result);
-        if (promise->state == JS_REJECTED && !promise->is_handled && rt->track_rejection)
-            rt->track_rejection(rt, &promise->object, true);
     } else if (promise->result) {
         if (!is_reaction(waiter))
             waiter = new_reaction(rt, JS_UNDEFINED, JS_UNDEFINED, waiter);

@@ -124,10 +124,11 @@ struct js_runtime {
     FILE *print_to;
     uint64_t compilation_count;
     size_t zone_peak_bytes;
+    bool source_was_incomplete; /* the last syntax error's `is_incomplete` */
 
     /* The host's. Each may be NULL. */
     const js_module_loader *loader;
-    void (*track_rejection)(js_runtime *rt, js_object *promise, bool is_handled);
+    void (*track_rejection)(js_runtime *rt, js_object *promise); /* it has no handler yet */
     void *host;
 
     bool stamp_is_used[JS_STAMP_COUNT];

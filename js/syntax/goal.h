@@ -6,6 +6,7 @@
 
 typedef enum js_goal {
     JS_GOAL_SCRIPT, /* returns its completion value, as the evals do */
+    JS_GOAL_STRICT_SCRIPT,
     JS_GOAL_MODULE,
     JS_GOAL_INDIRECT_EVAL,
     JS_GOAL_DIRECT_EVAL,

@@ -32,7 +32,8 @@ static void parse_source(js_parser *p, js_program *program)
                             : goal == JS_GOAL_DIRECT_EVAL || goal == JS_GOAL_INDIRECT_EVAL
                                 ? JS_KIND_EVAL
                                 : JS_KIND_SCRIPT;
-    p->is_module = p->is_strict = goal == JS_GOAL_MODULE;
+    p->is_module = goal == JS_GOAL_MODULE;
+    p->is_strict = p->is_module || goal == JS_GOAL_STRICT_SCRIPT;
     if (goal == JS_GOAL_DIRECT_EVAL)
         inherit_from_caller(p);
     js_function *function = program->function = js_function_new(p, kind, 0);

@@ -1,0 +1,21 @@
+/* Reading lines at the prompt: with libedit on a terminal, and otherwise plainly. */
+#ifndef TNJS_EDITOR_H
+#define TNJS_EDITOR_H
+
+#include <stdbool.h>
+
+/* Does what is due while the user types. Returns the milliseconds until more is, or -1. */
+typedef int editor_idle(void *context);
+
+typedef struct editor editor;
+
+/* Ends the process if memory runs out. */
+editor *editor_open(editor_idle *idle, void *context);
+
+void editor_close(editor *self);
+
+/* Returns a line, valid until the next call; or NULL at the end of the input, or with
+ * `*is_cancelled` after Ctrl-C. */
+const char *editor_read(editor *self, const char *prompt, bool *is_cancelled);
+
+#endif

@@ -1,0 +1,58 @@
+/* Reading whole files. */
+#include "shell.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { FIRST_CAPACITY = 4096, MAX_FILE_BYTES = INT32_MAX };
+
+tn_js_value throw_system_error(tn_js *js, const char *action, const char *path)
+{
+    int number = errno;
+    const char *code = strerrorname_np(number);
+    tn_js_throw_error(js, TN_JS_ERROR, "cannot %s '%s': %s", action, path, strerror(number));
+    tn_js_value text = tn_js_string(js, code ? code : "");
+    return tn_js_throw(js, tn_js_set(js, tn_js_catch(js), "code", text));
+}
+
+/* Returns 0 or an errno. */
+static int read_stream(FILE *stream, size_t max_size, contents *read)
+{
+    struct stat status;
+    size_t expected = fstat(fileno(stream), &status) == 0 ? (size_t)status.st_size : 0;
+    if (expected > max_size)
+        return EFBIG;
+    for (size_t capacity = expected + FIRST_CAPACITY; read->size <= max_size; capacity *= 2) {
+        char *grown = realloc(read->bytes, capacity);
+        if (!grown)
+            return ENOMEM;
+        read->bytes = grown;
+        read->size += fread(grown + read->size, 1, capacity - read->size, stream);
+        if (read->size < capacity)
+            return ferror(stream) ? errno : 0;
+    }
+    return EFBIG;
+}
+
+contents read_file(tn_js *js, const char *path)
+{
+    size_t limit = shell_of(js)->options.limit_bytes;
+    bool is_limited = limit && limit < MAX_FILE_BYTES;
+    contents read = {0};
+    FILE *stream = path ? fopen(path, "rbe") : stdin;
+    int error = stream ? read_stream(stream, is_limited ? limit : MAX_FILE_BYTES, &read) : errno;
+    if (stream && path)
+        fclose(stream);
+    if (!error)
+        return read;
+    free(read.bytes);
+    errno = error;
+    if (error == EFBIG)
+        tn_js_throw_error(js, TN_JS_RANGE_ERROR, "cannot read '%s': it is larger than %s",
+                          path ? path : "-", is_limited ? "the memory limit" : "2 GiB");
+    else
+        throw_system_error(js, "read", path ? path : "-");
+    return (contents){0};
+}

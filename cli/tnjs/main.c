@@ -1,0 +1,132 @@
+/* tnjs: runs a script, and then its jobs and timers until there are none. */
+#include "shell.h"
+
+#include <err.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+tn_js_value define_methods(tn_js *js, tn_js_value object, const method *methods)
+{
+    for (; methods->name; methods++)
+        object = tn_js_define(
+            js, object, methods->name,
+            tn_js_new_function(js, methods->name, methods->callback, (void *)methods->context));
+    return object;
+}
+
+tn_js_value define_globals(tn_js *js)
+{
+    tn_js_value global = tn_js_define(js, tn_js_global(js), "scriptArgs", new_arguments(js));
+    return define_encoding(js, define_timers(js, define_console(js, global)));
+}
+
+void report_failure(tn_js *js)
+{
+    bool has_timed_out = timeout_stop();
+    tn_js_value exception = tn_js_catch(js);
+    fflush(stdout);
+    tn_js_resume(js);
+    if (has_timed_out) {
+        warnx("timed out after %g s", shell_of(js)->options.timeout_seconds);
+        return;
+    }
+    timeout_start(js); /* a report may call toString */
+    const char *report = tn_js_report(js, exception);
+    timeout_stop();
+    fputs(report, stderr);
+}
+
+void leave(int status)
+{
+    timeout_stop();
+    if (fflush(stdout) == EOF || ferror(stdout))
+        err(EXIT_FAILURE, "cannot write the output");
+    exit(status);
+}
+
+static tn_js_value require(tn_js *js, tn_js_value result)
+{
+    if (result != TN_JS_EXCEPTION)
+        return result;
+    report_failure(js);
+    leave(EXIT_FAILURE);
+}
+
+static tn_js_value run(tn_js *js, tn_js_value compiled)
+{
+    if (shell_of(js)->options.only_checks)
+        return require(js, compiled);
+    return require(js, tn_js_call(js, compiled, TN_JS_UNDEFINED, 0, NULL));
+}
+
+static void run_timers(tn_js *js)
+{
+    for (int64_t wait_ns; (wait_ns = timers_wait_ns(js)) >= 0;) {
+        if (wait_ns) {
+            fflush(stdout);
+            nanosleep(&(struct timespec){wait_ns / 1000000000, wait_ns % 1000000000}, NULL);
+        }
+        require(js, timers_run_next(js));
+    }
+}
+
+static void run_main(tn_js *js)
+{
+    const options *chosen = &shell_of(js)->options;
+    tn_js_value result = run(js, compile_main(js));
+    require(js, tn_js_run_jobs(js));
+    if (chosen->is_interactive)
+        return;
+    run_timers(js);
+    if (chosen->is_module && !tn_js_is_settled(js, result, &result)) {
+        fflush(stdout);
+        warnx("the module is stuck at an await whose promise nothing can settle");
+        leave(EXIT_FAILURE);
+    }
+    require(js, result);
+}
+
+static void ignore_rejection(tn_js *js, tn_js_value promise, tn_js_value reason)
+{
+    (void)js, (void)promise, (void)reason;
+}
+
+static tn_js *create_runtime(shell *self)
+{
+    const options *chosen = &self->options;
+    tn_js *js = tn_js_create(
+        &(tn_js_options){.limit_bytes = chosen->limit_bytes,
+                         .uses_value_cage = chosen->uses_value_cage,
+                         .resolve_module = resolve_module,
+                         .load_module = load_module,
+                         .on_unhandled_rejection = chosen->is_test262 ? ignore_rejection : NULL,
+                         .context = self});
+    if (!js)
+        errx(EXIT_FAILURE, "out of memory%s",
+             chosen->limit_bytes ? ": --memory-limit leaves too little to start" : "");
+    require(js, define_globals(js));
+    if (chosen->is_test262)
+        require(js, define_test262(js, tn_js_global(js)));
+    return js;
+}
+
+int main(int count, char **arguments)
+{
+    (void)count;
+    shell self = {.options = options_parse(arguments), .start_ns = now_ns()};
+    options *chosen = &self.options;
+    if (!chosen->code && !chosen->path && !chosen->is_interactive) {
+        chosen->is_interactive = isatty(STDIN_FILENO);
+        chosen->path = chosen->is_interactive ? NULL : "-";
+    }
+    tn_js *js = create_runtime(&self);
+    timeout_start(js);
+    for (const char **path = chosen->includes; *path; path++)
+        run(js, compile_script_file(js, *path));
+    if (chosen->code || chosen->path)
+        run_main(js);
+    if (chosen->is_interactive)
+        run_prompt(js);
+    leave(EXIT_SUCCESS);
+}

@@ -1,0 +1,157 @@
+#include "options.h"
+
+#include <ctype.h>
+#include <err.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { STATUS_USAGE = 2 };
+
+static const char help[] =
+    "Usage: tnjs [OPTION...] FILE [ARGUMENT...]\n"
+    "       tnjs [OPTION...] -e CODE [ARGUMENT...]\n"
+    "       tnjs [OPTION...]\n"
+    "\n"
+    "Runs JavaScript. A FILE of - is standard input. With no FILE, tnjs starts a prompt\n"
+    "on a terminal, and otherwise runs standard input.\n"
+    "\n"
+    "  -e, --eval CODE      run CODE\n"
+    "  -m, --module         run it as a module, as is done for a FILE that ends in .mjs\n"
+    "  -i, --interactive    start the prompt, after the script if there is one\n"
+    "  -c, --check          look for syntax errors, and run nothing\n"
+    "  --strict             run the script in strict mode\n"
+    "  --include FILE       run that script first; may be repeated\n"
+    "  --memory-limit SIZE  hold at most SIZE, such as 64M or 1.5G\n"
+    "  --timeout SECONDS    stop after that long\n"
+    "  --value-cage         keep the objects in the value cage\n"
+    "  --no-jit             use only the interpreter\n"
+    "  --print-tokens, --print-ast, --print-scopes, --print-bytecode\n"
+    "                       show that stage of compiling\n"
+    "  --test262            define $262, and let rejections go unhandled\n"
+    "  -h, --help           show this\n"
+    "  -v, --version        show the version\n"
+    "\n"
+    "The module \"tnjs:system\" has the arguments, the environment, files and the exit status.\n"
+    "That status is 1 after an uncaught error or a time-out, and 2 for a bad command line.\n";
+
+/* Reads a decimal number above zero. Returns what follows it and any spaces, or NULL. */
+static const char *read_amount(const char *text, double *amount)
+{
+    text += strspn(text, " ");
+    char *end;
+    *amount = strtod(text, &end);
+    bool is_decimal = strspn(text, "0123456789.eE+-") >= (size_t)(end - text);
+    return is_decimal && *amount > 0 ? end + strspn(end, " ") : NULL;
+}
+
+static size_t parse_size(const char *text)
+{
+    static const char letters[] = "kmgt";
+    double bytes;
+    const char *unit = read_amount(text, &bytes);
+    const char *letter = unit && *unit ? strchr(letters, tolower((unsigned char)*unit)) : NULL;
+    if (letter) {
+        bytes *= (double)(1024ULL << 10 * (letter - letters));
+        unit += 1 + (tolower((unsigned char)unit[1]) == 'i');
+    }
+    if (!unit || (*unit && strcasecmp(unit, "b") != 0) || bytes < 1 || bytes > 0x1p62)
+        errx(STATUS_USAGE, "--memory-limit needs a size, such as 64M or 1.5G, not '%s'", text);
+    return (size_t)bytes;
+}
+
+static double parse_seconds(const char *text)
+{
+    double seconds;
+    const char *unit = read_amount(text, &seconds);
+    if (!unit || (*unit && strcmp(unit, "s") != 0) || seconds > 1e9)
+        errx(STATUS_USAGE, "--timeout needs seconds above 0, such as 10 or 0.5, not '%s'", text);
+    return seconds;
+}
+
+static bool is_flag(const char *argument, const char *flag, const char *short_flag)
+{
+    return !strcmp(argument, flag) || (short_flag && !strcmp(argument, short_flag));
+}
+
+/* If the next argument is that flag, takes it and returns its value; otherwise returns NULL. */
+static const char *take_value(char ***arguments, const char *flag, const char *short_flag)
+{
+    const char *argument = **arguments;
+    size_t length = strlen(flag);
+    if (!strncmp(argument, flag, length) && argument[length] == '=')
+        return *(*arguments)++ + length + 1;
+    if (!is_flag(argument, flag, short_flag))
+        return NULL;
+    if (!(*arguments)[1])
+        errx(STATUS_USAGE, "%s needs a value", argument);
+    *arguments += 2;
+    return (*arguments)[-1];
+}
+
+static _Noreturn void print_and_exit(const char *text)
+{
+    if (fputs(text, stdout) == EOF || fflush(stdout) == EOF)
+        err(EXIT_FAILURE, "cannot write the output");
+    exit(EXIT_SUCCESS);
+}
+
+static void apply_switch(options *chosen, const char *argument)
+{
+    if (is_flag(argument, "--module", "-m"))
+        chosen->is_module = true;
+    else if (is_flag(argument, "--interactive", "-i"))
+        chosen->is_interactive = true;
+    else if (is_flag(argument, "--check", "-c"))
+        chosen->only_checks = true;
+    else if (!strcmp(argument, "--strict"))
+        chosen->is_strict = true;
+    else if (!strcmp(argument, "--test262"))
+        chosen->is_test262 = true;
+    else if (!strcmp(argument, "--value-cage"))
+        chosen->uses_value_cage = true;
+    else if (!strcmp(argument, "--print-tokens"))
+        chosen->print |= TN_JS_TOKENS;
+    else if (!strcmp(argument, "--print-ast"))
+        chosen->print |= TN_JS_AST;
+    else if (!strcmp(argument, "--print-scopes"))
+        chosen->print |= TN_JS_SCOPES;
+    else if (!strcmp(argument, "--print-bytecode"))
+        chosen->print |= TN_JS_BYTECODE;
+    else if (is_flag(argument, "--help", "-h"))
+        print_and_exit(help);
+    else if (is_flag(argument, "--version", "-v"))
+        print_and_exit("tnjs " TN_VERSION "\n");
+    else if (strcmp(argument, "--no-jit") != 0)
+        errx(STATUS_USAGE, "unknown option '%s'; see 'tnjs --help'", argument);
+}
+
+options options_parse(char **arguments)
+{
+    /* The list of includes takes the place of the arguments that have been read. */
+    options chosen = {.includes = (const char **)arguments++};
+    const char **next_include = chosen.includes, *value;
+    while (*arguments && **arguments == '-' && (*arguments)[1] && strcmp(*arguments, "--") != 0) {
+        if ((value = take_value(&arguments, "--eval", "-e"))) {
+            if (chosen.code)
+                errx(STATUS_USAGE, "-e may be given only once");
+            chosen.code = value;
+        } else if ((value = take_value(&arguments, "--include", NULL))) {
+            *next_include++ = value;
+        } else if ((value = take_value(&arguments, "--memory-limit", NULL))) {
+            chosen.limit_bytes = parse_size(value);
+        } else if ((value = take_value(&arguments, "--timeout", NULL))) {
+            chosen.timeout_seconds = parse_seconds(value);
+        } else {
+            apply_switch(&chosen, *arguments++);
+        }
+    }
+    *next_include = NULL;
+    arguments += *arguments && !strcmp(*arguments, "--");
+    if (!chosen.code && *arguments)
+        chosen.path = *arguments++;
+    const char *extension = chosen.path ? strrchr(chosen.path, '.') : NULL;
+    chosen.is_module |= extension && !strcasecmp(extension, ".mjs");
+    chosen.arguments = arguments;
+    return chosen;
+}

@@ -1,0 +1,104 @@
+/* What the parts of tnjs share. A function that returns a tn_js_value fails as those of js.h do. */
+#ifndef TNJS_SHELL_H
+#define TNJS_SHELL_H
+
+#include "options.h"
+
+typedef struct timer timer;
+
+/* The runtime's context. */
+typedef struct shell {
+    options options;
+    int64_t start_ns;
+
+    struct {
+        timer **queue; /* a binary heap, soonest first, which may have some that are cancelled */
+        size_t count, capacity;
+        void *by_id; /* a tsearch tree of the rest */
+        uint64_t last_id, last_turn;
+    } timers;
+
+    unsigned group_depth; /* of console.group */
+    tn_js_handle *labels; /* an object with the state of console.count and console.time */
+} shell;
+
+static inline shell *shell_of(const tn_js *js)
+{
+    return tn_js_context(js);
+}
+
+/* A table of these ends with {0}. */
+typedef struct method {
+    const char *name;
+    tn_js_callback *callback;
+    const void *context;
+} method;
+
+/* ---- main.c ---- */
+
+/* Returns `object`. */
+tn_js_value define_methods(tn_js *js, tn_js_value object, const method *methods);
+
+/* Defines the shell's globals in the current realm. */
+tn_js_value define_globals(tn_js *js);
+
+/* Catches the exception, and writes about it to standard error. */
+void report_failure(tn_js *js);
+
+/* Writes out what is buffered, and ends the process. */
+_Noreturn void leave(int status);
+
+/* ---- signals.c ---- */
+
+/* Starts the time for --timeout, if there is one; and stops it, to say whether it had run out. */
+void timeout_start(tn_js *js);
+bool timeout_stop(void);
+
+/* From now on Ctrl-C interrupts the script, and does not end the process. */
+void interrupt_on_control_c(tn_js *js);
+
+/* ---- files.c ---- */
+
+typedef struct contents {
+    char *bytes; /* from malloc; NULL on failure, with an exception */
+    size_t size;
+} contents;
+
+/* Reads all of that file, or for NULL the rest of standard input. */
+contents read_file(tn_js *js, const char *path);
+
+/* Throws an error about errno, such as "cannot read 'a.js': No such file or directory". */
+tn_js_value throw_system_error(tn_js *js, const char *action, const char *path);
+
+/* ---- sources.c ---- */
+
+/* The script or module that the command line gives. */
+tn_js_value compile_main(tn_js *js);
+tn_js_value compile_script_file(tn_js *js, const char *path);
+
+tn_js_value resolve_module(tn_js *js, const char *specifier, const char *referrer);
+tn_js_value load_module(tn_js *js, const char *name);
+
+/* ---- timers.c ---- */
+
+int64_t now_ns(void);
+tn_js_value define_timers(tn_js *js, tn_js_value global);
+
+/* How long until the next timer is due, which may be 0; or -1 if there is none. */
+int64_t timers_wait_ns(tn_js *js);
+
+/* Runs the next timer if it is due, and then the jobs. */
+tn_js_value timers_run_next(tn_js *js);
+
+/* ---- The other globals, the system module and the prompt, each in its own file ---- */
+
+tn_js_value define_console(tn_js *js, tn_js_value global);
+tn_js_value define_encoding(tn_js *js, tn_js_value global);
+tn_js_value define_test262(tn_js *js, tn_js_value global); /* returns $262 */
+
+tn_js_value new_arguments(tn_js *js);
+tn_js_value compile_system_module(tn_js *js, const char *name);
+
+void run_prompt(tn_js *js);
+
+#endif

@@ -1,0 +1,55 @@
+/* Interrupting a script from outside: by a timer's signal, so that no thread is needed, or by
+ * Ctrl-C. Neither signal restarts a system call, so a wait for input ends too. */
+#include "shell.h"
+
+#include <signal.h>
+#include <sys/time.h>
+
+/* The timer repeats, in case its signal came just before a wait began. */
+enum { REPEAT_US = 10000 };
+
+static tn_js *volatile target;
+static volatile sig_atomic_t has_timed_out;
+static bool is_timing;
+
+static void interrupt(int signal_number)
+{
+    if (signal_number == SIGALRM)
+        has_timed_out = true;
+    tn_js_interrupt(target);
+}
+
+static void interrupt_on(tn_js *js, int signal_number)
+{
+    target = js;
+    sigaction(signal_number, &(struct sigaction){.sa_handler = interrupt}, NULL);
+}
+
+void timeout_start(tn_js *js)
+{
+    double seconds = shell_of(js)->options.timeout_seconds;
+    if (seconds <= 0)
+        return;
+    int64_t us = (int64_t)(seconds * 1e6) + 1;
+    has_timed_out = false;
+    is_timing = true;
+    interrupt_on(js, SIGALRM);
+    setitimer(ITIMER_REAL,
+              &(struct itimerval){.it_value = {us / 1000000, us % 1000000},
+                                  .it_interval = {0, REPEAT_US}},
+              NULL);
+}
+
+bool timeout_stop(void)
+{
+    if (!is_timing)
+        return false;
+    is_timing = false;
+    setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
+    return has_timed_out;
+}
+
+void interrupt_on_control_c(tn_js *js)
+{
+    interrupt_on(js, SIGINT);
+}

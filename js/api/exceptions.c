@@ -1,0 +1,163 @@
+/* Exceptions, as they cross between the host and the engine, and reports of them. */
+#include <stdarg.h>
+
+#include "api/api.h"
+#include "api/inspect.h"
+
+_Static_assert(JS_ERROR + TN_JS_TYPE_ERROR == JS_TYPE_ERROR &&
+                   JS_ERROR + TN_JS_RANGE_ERROR == JS_RANGE_ERROR &&
+                   JS_ERROR + TN_JS_REFERENCE_ERROR == JS_REFERENCE_ERROR &&
+                   JS_ERROR + TN_JS_SYNTAX_ERROR == JS_SYNTAX_ERROR,
+               "the kinds of error are in the order of the built-ins");
+
+typedef struct errand {
+    js_api_task *task;
+    const js_request *request;
+} errand;
+
+static js_value run_errand(js_runtime *rt, void *context)
+{
+    const errand *work = context;
+    return work->task(rt, work->request);
+}
+
+js_value js_api_try(tn_js *js, js_api_task *task, const js_request *request)
+{
+    js_value result;
+    if (js_try_all(js->rt, run_errand, &(errand){task, request}, &result))
+        return result;
+    js->rt->roots.host[JS_HOST_EXCEPTION] = result;
+    return JS_HOLE;
+}
+
+js_value js_api_try_with(tn_js *js, js_api_task *task, const js_request *request)
+{
+    const js_value *values = request->pointer;
+    for (size_t i = 0; i < request->count; i++)
+        if (!values[i])
+            return JS_HOLE;
+    return js_api_try(js, task, request);
+}
+
+js_value js_api_check(js_runtime *rt, tn_js_value result)
+{
+    if (!result)
+        js_throw(rt, tn_js_catch(rt->host));
+    return result;
+}
+
+tn_js_value tn_js_catch(tn_js *js)
+{
+    js_value exception = js->rt->roots.host[JS_HOST_EXCEPTION];
+    if (exception != JS_TERMINATION)
+        js->rt->roots.host[JS_HOST_EXCEPTION] = JS_UNDEFINED;
+    return exception;
+}
+
+tn_js_value tn_js_throw(tn_js *js, tn_js_value exception)
+{
+    if (exception)
+        js->rt->roots.host[JS_HOST_EXCEPTION] = exception;
+    return TN_JS_EXCEPTION;
+}
+
+typedef struct complaint {
+    js_builtin kind;
+    size_t size;
+    const char *format;
+    va_list arguments;
+} complaint;
+
+static js_value new_error(js_runtime *rt, const js_request *request)
+{
+    complaint *wanted = request->result;
+    char *text = js_new_bytes(rt, wanted->size + 1);
+#pragma GCC diagnostic ignored "-Wformat-nonliteral" /* checked where the host passes it */
+    vsnprintf(text, wanted->size + 1, wanted->format, wanted->arguments);
+    return js_cell(js_new_error(rt, wanted->kind, js_string_of_utf8(rt, text, wanted->size)));
+}
+
+tn_js_value tn_js_throw_error(tn_js *js, tn_js_error_kind kind, const char *format, ...)
+{
+    complaint wanted = {.kind = (js_builtin)(JS_ERROR + kind), .format = format};
+    va_start(wanted.arguments, format);
+    int size = vsnprintf(NULL, 0, format, wanted.arguments);
+    va_end(wanted.arguments);
+    wanted.size = (size_t)JS_MAX(size, 0);
+    va_start(wanted.arguments, format);
+    js_value error = js_api_try(js, new_error, &(js_request){.result = &wanted});
+    va_end(wanted.arguments);
+    return tn_js_throw(js, error);
+}
+
+/* ---- Reports ---- */
+
+/* A long line, as of minified code, is shown only this far on each side of the caret. */
+enum { CONTEXT_UNITS = 100 };
+
+static void add_source_line(js_runtime *rt, js_builder *report, js_location place)
+{
+    js_chars text = js_string_chars(rt, place.source->text);
+    uint32_t caret = JS_MIN(place.line_start + place.column - 1, place.line_end);
+    uint32_t start = caret - JS_MIN(caret - place.line_start, CONTEXT_UNITS);
+    uint32_t end = caret + JS_MIN(place.line_end - caret, CONTEXT_UNITS);
+    js_builder_add_ascii(rt, report, start > place.line_start ? "..." : "");
+    js_builder_add_chars(rt, report, js_chars_slice(text, start, end));
+    js_builder_add_ascii(rt, report, end < place.line_end ? "...\n" : "\n");
+    js_builder_add_ascii(rt, report, start > place.line_start ? "   " : "");
+    for (uint32_t i = start; i < caret; i++)
+        if (!js_is_trail_surrogate(js_chars_at(text, i)))
+            js_builder_add_unit(rt, report, js_chars_at(text, i) == '\t' ? '\t' : ' ');
+    js_builder_add_ascii(rt, report, "^\n");
+}
+
+static void add_place(js_runtime *rt, js_builder *report, js_location place)
+{
+    char numbers[32];
+    snprintf(numbers, sizeof numbers, ":%u:%u\n", place.line, place.column);
+    js_builder_add_string(rt, report, place.source->name);
+    js_builder_add_ascii(rt, report, numbers);
+    add_source_line(rt, report, place);
+}
+
+static js_value convert(js_runtime *rt, void *object)
+{
+    return js_cell(js_to_string(rt, js_cell(object)));
+}
+
+/* Programs throw objects of their own making, whose toString says what they mean. */
+static void add_thrown_value(js_runtime *rt, js_builder *report, js_value exception)
+{
+    bool is_error = js_has_class(exception, JS_CLASS_ERROR);
+    js_value text;
+    if (is_error || !js_has_own_wording(rt, exception) ||
+        !js_try(rt, convert, js_as_object(exception), &text)) {
+        js_builder_add_ascii(rt, report, is_error ? "" : "Uncaught ");
+        text = js_cell(js_inspect(rt, exception, JS_INSPECT_DEPTH));
+    }
+    js_builder_add_string(rt, report, js_as_string(text));
+}
+
+static js_value make_report(js_runtime *rt, const js_request *request)
+{
+    js_builder report = {0};
+    js_location place = js_locate_exception(rt, request->subject);
+    if (place.source)
+        add_place(rt, &report, place);
+    add_thrown_value(rt, &report, request->subject);
+    js_builder_add_unit(rt, &report, '\n');
+    return js_cell(js_builder_finish(rt, &report));
+}
+
+const char *tn_js_report(tn_js *js, tn_js_value exception)
+{
+    const char *text = NULL;
+    if (exception)
+        text = tn_js_to_text(js, js_api_try(js, make_report, &(js_request){.subject = exception}),
+                             NULL);
+    if (text)
+        return text;
+    if (!exception || tn_js_catch(js) == JS_TERMINATION)
+        return "The script was interrupted\n";
+    return "Uncaught exception, and out of memory while describing it\n";
+}

@@ -1,0 +1,169 @@
+/* The host's functions and classes. */
+#include "api/api.h"
+
+typedef struct host_function {
+    tn_js_callback *callback;
+    void *context;
+} host_function;
+
+/* A context may have any bits, so the function's one datum is a host_function in a bytes cell. */
+static js_value call_host(js_runtime *rt, js_frame *call)
+{
+    const js_native_function *self = js_callee(call);
+    const host_function *host = js_as_cell(self->data[0]);
+    if (self->is_constructor)
+        js_require_new(rt, call);
+    js_value result = host->callback(rt->host, &(tn_js_arguments){.count = call->argument_count,
+                                                                  .values = js_arguments(call),
+                                                                  .this_value = js_this(call),
+                                                                  .new_target = js_new_target(call),
+                                                                  .context = host->context});
+    rt->frame = call; /* it may have pushed realms */
+    js_api_check(rt, result);
+    if (self->is_constructor && !js_is_object(result))
+        js_throw_type_error(rt, "a host's constructor returned %s", js_describe(rt, result));
+    return result;
+}
+
+static js_value new_function(js_runtime *rt, const js_request *request)
+{
+    void *host = js_new_bytes(rt, sizeof(host_function));
+    memcpy(host, request->pointer, sizeof(host_function));
+    js_value name = js_cell(js_string_of_text(rt, request->text));
+    js_native_function *function = js_new_native(rt, call_host, name, 0, 1);
+    js_store(rt, function, &function->data[0], js_cell(host));
+    return js_cell(function);
+}
+
+tn_js_value tn_js_new_function(tn_js *js, const char *name, tn_js_callback *callback, void *context)
+{
+    host_function host = {callback, context};
+    return js_api_try(js, new_function, &(js_request){.text = name, .pointer = &host});
+}
+
+static js_value new_class(js_runtime *rt, const js_request *request)
+{
+    js_native_function *constructor = js_as_cell(new_function(rt, request));
+    constructor->is_constructor = true;
+    js_object *prototype = js_new_object(rt, 4);
+    js_define(rt, prototype, JS_KEY(rt, constructor), js_cell(constructor), JS_HIDDEN);
+    js_define(rt, &constructor->object, JS_KEY(rt, prototype), js_cell(prototype), 0);
+    return js_cell(constructor);
+}
+
+tn_js_value tn_js_new_class(tn_js *js, const tn_js_class *host_class, tn_js_callback *construct,
+                            void *context)
+{
+    host_function host = {construct, context};
+    return js_api_try(js, new_class, &(js_request){.text = host_class->name, .pointer = &host});
+}
+
+/* ---- Instances ---- */
+
+typedef struct host_object {
+    js_object object;
+    js_value *slots; /* a JS_CLASS_VALUES, or NULL; a hole reads as undefined */
+    const tn_js_class *class;
+    void *data;
+    size_t external_bytes;
+} host_object;
+
+static void release(tn_gc *gc, void *object)
+{
+    const host_object *self = object;
+    tn_gc_add_external(gc, -(ptrdiff_t)self->external_bytes);
+    if (self->class && self->class->finalize)
+        self->class->finalize(self->data);
+}
+
+const js_class_spec js_host_object_class = {.type = {.name = "host object",
+                                                     .size = sizeof(host_object),
+                                                     .refs = TN_REF(host_object, slots),
+                                                     .release = release},
+                                            .is_object = true};
+
+static js_value new_instance(js_runtime *rt, const js_request *request)
+{
+    const tn_js_class *class = request->pointer;
+    if (request->subject != JS_UNDEFINED)
+        js_require_callable(rt, request->subject);
+    js_object *prototype = js_shape_for_new(rt, request->subject, JS_OBJECT)->prototype;
+    js_value *slots = class->slot_count ? js_new_values(rt, class->slot_count) : NULL;
+    host_object *made =
+        js_new_instance(rt, js_root_shape(rt, JS_CLASS_HOST_OBJECT, prototype, 0, 0));
+    js_store_cell(rt, made, &made->slots, slots);
+    made->class = class;
+    made->data = request->result;
+    return js_cell(made);
+}
+
+tn_js_value tn_js_new_instance(tn_js *js, const tn_js_class *host_class, tn_js_value constructor,
+                               void *data)
+{
+    js_request request = {.subject = constructor, .pointer = host_class, .result = data};
+    js_value made = constructor ? js_api_try(js, new_instance, &request) : constructor;
+    if (!made && host_class->finalize)
+        host_class->finalize(data);
+    return made;
+}
+
+static js_value refuse(js_runtime *rt, const js_request *request)
+{
+    js_throw_type_error(rt, "%s is not an instance of %s", js_describe(rt, request->subject),
+                        request->text);
+}
+
+/* Fails with NULL. Any class will do if `class` is NULL. */
+static host_object *instance_of(tn_js *js, js_value value, const tn_js_class *class)
+{
+    if (!value)
+        return NULL;
+    host_object *self = js_as_cell(value);
+    if (js_has_class(value, JS_CLASS_HOST_OBJECT) && (!class || self->class == class))
+        return self;
+    js_api_try(js, refuse,
+               &(js_request){.subject = value, .text = class ? class->name : "a host's class"});
+    return NULL;
+}
+
+void *tn_js_data(tn_js *js, tn_js_value value, const tn_js_class *host_class)
+{
+    const host_object *self = instance_of(js, value, host_class);
+    return self ? self->data : NULL;
+}
+
+static host_object *instance_with_slot(tn_js *js, js_value value, unsigned slot)
+{
+    host_object *self = instance_of(js, value, NULL);
+    if (!self || slot < self->class->slot_count)
+        return self;
+    tn_js_throw_error(js, TN_JS_RANGE_ERROR, "%s has no slot %u", self->class->name, slot);
+    return NULL;
+}
+
+tn_js_value tn_js_get_slot(tn_js *js, tn_js_value instance, unsigned slot)
+{
+    const host_object *self = instance_with_slot(js, instance, slot);
+    if (!self)
+        return TN_JS_EXCEPTION;
+    return self->slots[slot] ? self->slots[slot] : JS_UNDEFINED;
+}
+
+tn_js_value tn_js_set_slot(tn_js *js, tn_js_value instance, unsigned slot, tn_js_value value)
+{
+    const host_object *self = value ? instance_with_slot(js, instance, slot) : NULL;
+    if (!self)
+        return TN_JS_EXCEPTION;
+    js_store(js->rt, self->slots, &self->slots[slot], value);
+    return instance;
+}
+
+tn_js_value tn_js_set_external_bytes(tn_js *js, tn_js_value instance, size_t bytes)
+{
+    host_object *self = instance_of(js, instance, NULL);
+    if (!self)
+        return TN_JS_EXCEPTION;
+    tn_gc_add_external(js->rt->gc, (ptrdiff_t)(bytes - self->external_bytes));
+    self->external_bytes = bytes;
+    return instance;
+}
