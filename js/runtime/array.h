@@ -68,7 +68,7 @@ JS_INLINE void js_array_push(js_runtime *rt, js_array *array, js_value value)
     js_object *object = &array->object;
     if (JS_UNLIKELY(array->length >= object->elements->capacity))
         js_reserve_elements(rt, object, (uint64_t)array->length + 1);
-    js_store(rt, object->elements, &js_items(object)[array->length++], value);
+    js_store_strong(rt, object->elements, &js_items(object)[array->length++], value);
 }
 
 /* For an array with plain elements. They take or add `count` places at the front, in amortized time

@@ -54,6 +54,15 @@ JS_INLINE void js_store(js_runtime *rt, void *holder, js_value *slot, js_value v
     tn_store_value(rt->mutator, holder, slot, value);
 }
 
+/* The same, but not for a weak slot. It is quicker where numbers are written to old cells. */
+JS_INLINE void js_store_strong(js_runtime *rt, void *holder, js_value *slot, js_value value)
+{
+    if (js_is_cell(value))
+        tn_store_value(rt->mutator, holder, slot, value);
+    else
+        tn_store_immediate(slot, value);
+}
+
 /* For a field that points at a cell, or is NULL. */
 JS_INLINE void js_store_cell(js_runtime *rt, void *holder, void *slot, const void *cell)
 {

@@ -14,7 +14,8 @@
  *   poll      if (load(m + p.limit_offset) == 0) p.poll(m)
  *
  * Each access is one aligned 64-bit word. The limit is loaded afresh each time. A store may skip
- * its test only into an object from the inline path, with no safepoint since.
+ * its test only into an object from the inline path, with no safepoint since, or where
+ * tn_store_immediate would do.
  */
 #ifndef TENURE_GC_JIT_H
 #define TENURE_GC_JIT_H

@@ -67,6 +67,12 @@ static inline void *tn_new(tn_mutator *mutator, tn_type type)
 /* As tn_new, with a tail of `count` elements. An object is smaller than 32 GiB. */
 static inline void *tn_new_array(tn_mutator *mutator, tn_type type, size_t count)
 {
+    /* Words after whole words: only the size changes. */
+    const uint64_t of_words = (uint64_t)TN_TAIL_REFS << TN_IMPL_TAIL_SHIFT;
+    const uint64_t padded_or_out_of_line = (uint64_t)15 << TN_IMPL_PADDING_SHIFT | (uint64_t)1 << 63;
+    if (TN_LIKELY((type & (of_words | padded_or_out_of_line)) == of_words && count <= 0xffff))
+        return tn_impl_place(mutator, type + ((uint64_t)count << TN_IMPL_WORDS_SHIFT), type, count);
+
     uint64_t tail = type >> TN_IMPL_TAIL_SHIFT & 3;
     if (TN_UNLIKELY(tail == TN_TAIL_NONE || count > 0xffff || type >> 48))
         return tn_impl_new(mutator, type, count);
@@ -99,6 +105,14 @@ static inline void tn_store_value(tn_mutator *mutator, void *holder, tn_value *s
         tn_impl_store(mutator, holder, slot, value, true);
     else
         __atomic_store_n((tn_impl_word *)slot, value, __ATOMIC_RELAXED);
+}
+
+/* As tn_store_value, with no barrier: for a value that is no reference, and a slot that is neither
+ * weak nor an ephemeron's. A runtime that has just tested the tag saves the call for an old holder.
+ */
+static inline void tn_store_immediate(tn_value *slot, tn_value value)
+{
+    __atomic_store_n((tn_impl_word *)slot, value, __ATOMIC_RELAXED);
 }
 
 /* Writes `desired` if the slot holds `expected`, atomically and sequentially consistent. Returns

@@ -93,7 +93,7 @@ OP(set_field_inline) {
     const js_site *site = SITE(2);
     if (!js_fits_site(R(1), site))
         goto set_field_slowly;
-    js_store(rt, OBJECT(1), &js_inline_slots(OBJECT(1))[site->index], R(4));
+    js_store_strong(rt, OBJECT(1), &js_inline_slots(OBJECT(1))[site->index], R(4));
     NEXT(5);
 }
 
@@ -102,7 +102,7 @@ OP(set_field_added) {
     js_object *object = OBJECT(1);
     if (!js_fits_site(js_cell(object), site) || JS_UNLIKELY(!js_stamp_holds(rt, site->stamp)))
         goto set_field_slowly;
-    js_store(rt, object, &js_inline_slots(object)[site->index], R(4));
+    js_store_strong(rt, object, &js_inline_slots(object)[site->index], R(4));
     js_store_cell(rt, object, &object->shape, js_as_cell(site->target));
     NEXT(5);
 }
@@ -151,7 +151,7 @@ OP(set_element) {
         if (js_class_of(object) == JS_CLASS_ARRAY && index >= ((js_array *)object)->length)
             ((js_array *)object)->length = index + 1;
     }
-    js_store(rt, object->elements, item, R(3));
+    js_store_strong(rt, object->elements, item, R(3));
     NEXT(4);
 set_element_slowly:
     DO_SLOWLY(4, js_set_element(rt, pc, R(1), R(2), R(3)));
@@ -187,7 +187,7 @@ OP(set_private) {
     js_site *site = SITE(3);
     if (!js_fits_site(R(1), site) || JS_UNLIKELY(site->key != R(2)))
         DO_SLOWLY(6, js_set_private(rt, site, R(1), R(2), R(5)));
-    js_store(rt, OBJECT(1), &js_inline_slots(OBJECT(1))[site->index], R(5));
+    js_store_strong(rt, OBJECT(1), &js_inline_slots(OBJECT(1))[site->index], R(5));
     NEXT(6);
 }
 

@@ -37,7 +37,7 @@ dead_zone:
         js_scope *scope = (where);                      \
         if (JS_UNLIKELY(!scope->slots[pc[2]]))          \
             goto dead_zone;                             \
-        js_store(rt, scope, &scope->slots[pc[2]], R(3)); \
+        js_store_strong(rt, scope, &scope->slots[pc[2]], R(3)); \
         NEXT(4);                                        \
     }
 
@@ -63,14 +63,14 @@ OP(peek_slot) FINISH(4, SCOPE(1)->slots[pc[2]]);
 OP(set_slot) SET_INITIALIZED(SCOPE(1))
 
 OP(init_slot) {
-    js_store(rt, SCOPE(1), &SCOPE(1)->slots[pc[2]], R(3));
+    js_store_strong(rt, SCOPE(1), &SCOPE(1)->slots[pc[2]], R(3));
     NEXT(4);
 }
 
 OP(clear_slots) {
     js_scope *scope = SCOPE(1);
     for (js_value *slot = &scope->slots[pc[2]], *end = slot + pc[3]; slot < end; slot++)
-        js_store(rt, scope, slot, JS_UNDEFINED);
+        js_store_strong(rt, scope, slot, JS_UNDEFINED);
     NEXT(4);
 }
 
@@ -109,7 +109,7 @@ OP(set_global) {
     js_box *box = BOX(1);
     if (JS_UNLIKELY(!box->value))
         DO_SLOWLY(4, js_set_global_at(rt, &POOL(1), R(3), js_is_strict_at(pc)));
-    js_store(rt, box, &box->value, R(3));
+    js_store_strong(rt, box, &box->value, R(3));
     NEXT(4);
 }
 
