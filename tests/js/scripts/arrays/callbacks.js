@@ -37,7 +37,7 @@ print(a.join());
 // expect: 31
 // expect: -1
 // expect: true
-// expect: 
+// expect: ,7,7
 // expect: 2
 // expect: 0
 // expect: a,b,

@@ -7,7 +7,7 @@ var scope = { a: "object", hidden: 1, who() { return this === scope; }, [Symbol.
         a += (delete scope.a, "!");
         read = () => a;
     }
-    print(a, scope.a, read()); // expect: assigned! undefined assigned!
+    print(a, scope.a, read()); // expect: local assigned! assigned!
     delete scope.a;
-    print(read()); // expect: assigned!
+    print(read()); // expect: local
 })();
