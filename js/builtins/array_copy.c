@@ -31,8 +31,8 @@ static bool add_plain_range(js_runtime *rt, copy *result, js_object *source, int
                             int64_t end)
 {
     js_array *array = (js_array *)result->object;
-    if (!result->is_unseen || result->fills_holes || !js_has_plain_elements(rt, source) ||
-        !js_has_plain_elements(rt, &array->object))
+    if (!result->is_unseen || result->fills_holes || end > JS_MAX_INDEX ||
+        !js_has_plain_elements(rt, source) || !js_has_plain_elements(rt, &array->object))
         return false;
     int64_t stored = JS_MIN(end, source->elements->capacity) - start;
     if (stored > 0) {

@@ -1,10 +1,16 @@
 /* The steps that many of Array's methods take, on any object. */
 #include "builtins/arrays.h"
 
+/* Past JS_MAX_INDEX a key is a name, of which plain elements say nothing. */
+static bool is_surely_absent(js_runtime *rt, js_object *object, int64_t index)
+{
+    return index <= JS_MAX_INDEX && js_has_plain_elements(rt, object);
+}
+
 js_value js_find_element_slowly(js_runtime *rt, js_object *object, int64_t index)
 {
     js_poll(rt);
-    if (js_has_plain_elements(rt, object) || !js_has_index(rt, object, index))
+    if (is_surely_absent(rt, object, index) || !js_has_index(rt, object, index))
         return JS_HOLE;
     return js_get_index(rt, object, index);
 }
@@ -14,7 +20,7 @@ js_value js_get_element_slowly(js_runtime *rt, js_object *object, int64_t index)
     js_poll(rt);
     if (js_class_of(object) == JS_CLASS_TYPED_ARRAY)
         return js_typed_get(rt, (js_typed_array *)object, index);
-    return js_has_plain_elements(rt, object) ? JS_UNDEFINED : js_get_index(rt, object, index);
+    return is_surely_absent(rt, object, index) ? JS_UNDEFINED : js_get_index(rt, object, index);
 }
 
 void js_set_length(js_runtime *rt, js_object *object, int64_t length)
