@@ -38,6 +38,11 @@ bool js_flags_include(js_runtime *rt, js_string *flags, char letter)
            0;
 }
 
+bool js_flags_are_unicode(js_runtime *rt, js_string *flags)
+{
+    return js_flags_include(rt, flags, 'u') || js_flags_include(rt, flags, 'v');
+}
+
 bool js_is_regexp(js_runtime *rt, js_value value)
 {
     if (!js_is_object(value))

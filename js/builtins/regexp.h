@@ -90,6 +90,7 @@ JS_INLINE js_object *js_this_regexp_like(js_runtime *rt, const js_frame *call)
 /* ToString of the `flags` property. */
 js_string *js_get_regexp_flags(js_runtime *rt, js_object *regexp);
 bool js_flags_include(js_runtime *rt, js_string *flags, char letter);
+bool js_flags_are_unicode(js_runtime *rt, js_string *flags);
 
 /* ---- Matching: regexp_exec.c ---- */
 

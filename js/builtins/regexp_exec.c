@@ -52,7 +52,7 @@ bool js_search_next(js_runtime *rt, js_search *search)
     unsigned flags = search->pattern->flags;
     int64_t start = search->spans->end;
     if (start == search->spans->start)
-        start = js_advance_index(search->chars, start, flags & JS_REGEXP_UNICODE);
+        start = js_advance_index(search->chars, start, flags & JS_REGEXP_EITHER_UNICODE);
     return js_search_from(rt, search, (uint32_t)start, flags & JS_REGEXP_STICKY);
 }
 

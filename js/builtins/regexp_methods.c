@@ -36,7 +36,7 @@ static js_value match(js_runtime *rt, js_object *regexp, js_string *subject)
     if (untouched || !js_flags_include(rt, flags, 'g'))
         return js_cell_or(js_regexp_exec(rt, regexp, subject), JS_NULL);
 
-    bool is_unicode = js_flags_include(rt, flags, 'u');
+    bool is_unicode = js_flags_are_unicode(rt, flags);
     set_last_index(rt, regexp, js_int(0));
     js_array *matches = js_new_array(rt, 0);
     for (js_object *result; (result = js_regexp_exec(rt, regexp, subject)); js_poll(rt))
@@ -108,7 +108,7 @@ static js_value match_all(js_runtime *rt, js_object *regexp, js_string *subject)
         js_regexp *copy = js_new_regexp(rt, regexp->shape, untouched->pattern);
         *js_last_index_slot(copy) = *js_last_index_slot(untouched);
         return new_match_iterator(rt, &copy->object, subject, flags & JS_REGEXP_GLOBAL,
-                                  flags & JS_REGEXP_UNICODE);
+                                  flags & JS_REGEXP_EITHER_UNICODE);
     }
     js_value species = js_species_constructor(rt, regexp, JS_REGEXP);
     js_string *flags = js_get_regexp_flags(rt, regexp);
@@ -116,7 +116,7 @@ static js_value match_all(js_runtime *rt, js_object *regexp, js_string *subject)
         js_construct(rt, species, species, JS_ARGUMENTS(js_cell(regexp), js_cell(flags)));
     set_last_index(rt, copy, js_integer(js_to_length(rt, get_last_index(rt, regexp))));
     return new_match_iterator(rt, copy, subject, js_flags_include(rt, flags, 'g'),
-                              js_flags_include(rt, flags, 'u'));
+                              js_flags_are_unicode(rt, flags));
 }
 
 /* ---- search ---- */
@@ -162,7 +162,8 @@ static js_array *split_by_pattern(js_runtime *rt, js_pattern *pattern, js_string
         if (start == subject->length)
             break;
         if (end == piece_start) {
-            at = (uint32_t)js_advance_index(search.chars, at, pattern->flags & JS_REGEXP_UNICODE);
+            at = (uint32_t)js_advance_index(search.chars, at,
+                                            pattern->flags & JS_REGEXP_EITHER_UNICODE);
             continue;
         }
         if (!add_piece(rt, pieces, js_cell(js_substring(rt, subject, piece_start, start)), limit))
@@ -216,7 +217,7 @@ static js_array *split(js_runtime *rt, js_object *regexp, js_string *subject, js
     js_object *splitter =
         js_construct(rt, species, species, JS_ARGUMENTS(js_cell(regexp), js_cell(flags)));
     return split_by_exec(rt, splitter, subject, js_to_split_limit(rt, limit),
-                         js_flags_include(rt, flags, 'u'));
+                         js_flags_are_unicode(rt, flags));
 }
 
 js_value js_run_pattern_method(js_runtime *rt, js_pattern_method method, js_object *regexp,

@@ -58,7 +58,7 @@ static js_list collect_results(js_runtime *rt, js_object *regexp, js_string *sub
 {
     js_string *flags = js_get_regexp_flags(rt, regexp);
     bool is_global = js_flags_include(rt, flags, 'g');
-    bool is_unicode = js_flags_include(rt, flags, 'u');
+    bool is_unicode = js_flags_are_unicode(rt, flags);
     if (is_global)
         js_set(rt, regexp, JS_KEY(rt, lastIndex), js_int(0));
     js_list results = {0};

@@ -10,6 +10,16 @@ void js_regexp_fail(js_regexp_compiler *compiler, js_regexp_status status, const
     longjmp(compiler->escape, 1);
 }
 
+/* In a whole pattern. A property names hundreds in a few letters, so length alone is no bound. */
+enum { MAX_MEMBERS = 1 << 22 };
+
+void js_regexp_count_members(js_regexp_compiler *compiler, uint32_t count)
+{
+    compiler->member_count += count;
+    if (compiler->member_count > MAX_MEMBERS)
+        js_regexp_fail(compiler, JS_REGEXP_SYNTAX_ERROR, "pattern is too large");
+}
+
 static void *require(js_regexp_compiler *compiler, void *block)
 {
     if (!block)
@@ -51,7 +61,7 @@ bool js_regexp_parse_flags(js_chars text, unsigned *flags)
             return false;
         *flags |= 1u << (letter - letters);
     }
-    return true;
+    return (*flags & JS_REGEXP_EITHER_UNICODE) != JS_REGEXP_EITHER_UNICODE;
 }
 
 static void run_steps(js_regexp_compiler *compiler, js_chars pattern,
@@ -71,6 +81,8 @@ js_regexp_status js_regexp_compile(tn_zone *zone, uintptr_t stack_limit, js_char
                                    unsigned flags, const js_regexp_program **program,
                                    const char **message)
 {
+    if (flags & JS_REGEXP_UNICODE_SETS)
+        flags |= JS_REGEXP_UNICODE;
     js_regexp_compiler compiler = {
         .zone = zone, .stack_limit = stack_limit, .flags = flags, .is_validating = !program};
     run_steps(&compiler, pattern, program);

@@ -9,9 +9,9 @@
 typedef struct js_regexp_compiler {
     tn_zone *zone;
     uintptr_t stack_limit;
-    unsigned flags;
-    bool is_validating;   /* only errors matter, so sets may be left incomplete */
-    uint32_t range_count; /* added to any set so far */
+    unsigned flags;     /* with `u` added to `v` */
+    bool is_validating; /* only errors matter, so sets may be left incomplete */
+    uint32_t member_count;
     js_regexp_status status;
     const char *message;
     jmp_buf escape;
@@ -19,6 +19,9 @@ typedef struct js_regexp_compiler {
 
 _Noreturn void js_regexp_fail(js_regexp_compiler *compiler, js_regexp_status status,
                               const char *message);
+
+/* Counts the ranges, or characters of strings, that a set takes in, and refuses too many. */
+void js_regexp_count_members(js_regexp_compiler *compiler, uint32_t count);
 
 /* Returns zeroed memory. */
 void *js_regexp_allocate(js_regexp_compiler *compiler, size_t count, size_t size);

@@ -1,5 +1,5 @@
 /* The structure of a pattern, by recursive descent: alternatives, groups and quantifiers. */
-#include "regexp/reader.h"
+#include "regexp/classes.h"
 #include "regexp/tree.h"
 
 /* A \k, whose group may come later. */
@@ -25,18 +25,7 @@ static js_regexp_node *parse_disjunction(parser *p);
 
 static js_regexp_node *new_node(parser *p, js_regexp_node_kind kind)
 {
-    js_regexp_node *node = js_regexp_allocate(p->reader.compiler, 1, sizeof *node);
-    node->kind = (uint8_t)kind;
-    node->is_backward = p->is_backward;
-    return node;
-}
-
-static void append(js_regexp_node *parent, js_regexp_node *child)
-{
-    child->next = NULL;
-    child->previous = parent->last_child;
-    *(parent->child ? &parent->last_child->next : &parent->child) = child;
-    parent->last_child = child;
+    return js_regexp_new_node(p->reader.compiler, kind, p->is_backward);
 }
 
 static void prepend(js_regexp_node *parent, js_regexp_node *child)
@@ -50,37 +39,29 @@ static void prepend(js_regexp_node *parent, js_regexp_node *child)
 static js_regexp_node *new_parent(parser *p, js_regexp_node_kind kind, js_regexp_node *child)
 {
     js_regexp_node *node = new_node(p, kind);
-    append(node, child);
+    js_regexp_append(node, child);
     return node;
-}
-
-static js_regexp_node *unwrap_only_child(js_regexp_node *node)
-{
-    return node->child && !node->child->next ? node->child : node;
 }
 
 static js_regexp_node *new_set(parser *p, js_regexp_set set)
 {
-    bool is_single = set.count == 1 && set.ranges->first == set.ranges->last;
-    js_regexp_node *node = new_node(p, is_single ? JS_REGEXP_NODE_CHARACTER : JS_REGEXP_NODE_SET);
-    if (is_single)
-        node->code = set.ranges->first;
-    else
-        node->set = set;
-    return node;
+    return js_regexp_new_set(p->reader.compiler, set, p->is_backward);
 }
 
 static js_regexp_node *new_character(parser *p, uint32_t code)
 {
-    js_regexp_compiler *compiler = p->reader.compiler;
-    js_regexp_range range = {code, code};
-    js_regexp_set set = {.ranges = &range, .count = 1};
-    if (compiler->flags & JS_REGEXP_IGNORE_CASE) {
-        set = (js_regexp_set){0};
-        js_regexp_set_add(compiler, &set, code, code);
-        js_regexp_set_close_over_case(compiler, &set);
-    }
-    return new_set(p, set);
+    return js_regexp_new_character(p->reader.compiler, code, p->is_backward);
+}
+
+static bool has_unicode_sets(const parser *p)
+{
+    return p->reader.compiler->flags & JS_REGEXP_UNICODE_SETS;
+}
+
+static js_regexp_node *parse_nested_class(parser *p)
+{
+    js_regexp_class class = js_regexp_read_nested_class(&p->reader);
+    return js_regexp_new_class(p->reader.compiler, &class, p->is_backward);
 }
 
 /* ---- Groups and their names ---- */
@@ -153,7 +134,7 @@ static js_regexp_node *parse_capture(parser *p)
 {
     js_regexp_node *node = new_node(p, JS_REGEXP_NODE_CAPTURE);
     node->capture = p->tree->capture_count++;
-    append(node, parse_group_body(p));
+    js_regexp_append(node, parse_group_body(p));
     return node;
 }
 
@@ -162,7 +143,7 @@ static js_regexp_node *parse_look(parser *p, bool is_behind)
     js_regexp_node *node = new_node(p, JS_REGEXP_NODE_LOOK);
     node->is_negated = js_regexp_read_character(&p->reader) == '!';
     p->is_backward = is_behind;
-    append(node, parse_group_body(p));
+    js_regexp_append(node, parse_group_body(p));
     p->is_backward = node->is_backward;
     return node;
 }
@@ -223,6 +204,9 @@ static js_regexp_node *parse_escape(parser *p, bool *may_repeat)
     if (unit != '0' && js_regexp_read_decimal(reader, &number) && number < p->total_captures)
         return new_backreference(p, (uint32_t)number);
     reader->at = start;
+    js_regexp_class class = {0};
+    if (has_unicode_sets(p) && js_regexp_read_string_property(reader, &class))
+        return js_regexp_new_class(reader->compiler, &class, p->is_backward);
     js_regexp_set set;
     if (js_regexp_read_class_escape(reader, &set))
         return new_set(p, set);
@@ -269,7 +253,8 @@ static js_regexp_node *parse_atom(parser *p, bool *may_repeat)
     case '.':
         return new_set(p, js_regexp_set_of_class(reader->compiler, '.'));
     case '[':
-        return new_set(p, js_regexp_read_class(reader));
+        return has_unicode_sets(p) ? parse_nested_class(p)
+                                   : new_set(p, js_regexp_read_class(reader));
     case '(':
         return parse_group(p, may_repeat);
     case '\\':
@@ -308,8 +293,8 @@ static js_regexp_node *parse_alternative(parser *p)
     for (;;) {
         uint32_t unit = js_regexp_peek(&p->reader, 0);
         if (unit == '|' || unit == ')' || unit == JS_REGEXP_NO_UNIT)
-            return unwrap_only_child(sequence);
-        (p->is_backward ? prepend : append)(sequence, parse_term(p));
+            return js_regexp_unwrap_only_child(sequence);
+        (p->is_backward ? prepend : js_regexp_append)(sequence, parse_term(p));
     }
 }
 
@@ -337,7 +322,7 @@ static js_regexp_node *parse_disjunction(parser *p)
         return first;
     js_regexp_node *alternation = new_parent(p, JS_REGEXP_NODE_ALTERNATION, first);
     while (js_regexp_accept(&p->reader, '|'))
-        append(alternation, parse_alternative(p));
+        js_regexp_append(alternation, parse_alternative(p));
     return merge_characters(p, alternation);
 }
 

@@ -2,11 +2,6 @@
 
 #include "text/unicode.h"
 
-static bool is_one_of(uint32_t unit, const char *choices)
-{
-    return unit && unit < 0x80 && strchr(choices, (int)unit);
-}
-
 static uint32_t read_code_point(js_regexp_reader *reader)
 {
     uint32_t code = js_chars_code_point_at(reader->pattern, reader->at);
@@ -93,7 +88,7 @@ static bool may_escape_itself(const js_regexp_reader *reader, uint32_t code, boo
 {
     if (!reader->is_unicode)
         return code != 'k' || !reader->has_named_references;
-    return is_one_of(code, "^$\\.*+?()[]{}|/") || (is_in_class && code == '-');
+    return js_regexp_is_one_of(code, "^$\\.*+?()[]{}|/") || (is_in_class && code == '-');
 }
 
 uint32_t js_regexp_read_character_escape(js_regexp_reader *reader, bool is_in_class)
@@ -102,7 +97,7 @@ uint32_t js_regexp_read_character_escape(js_regexp_reader *reader, bool is_in_cl
     if (js_regexp_peek(reader, 0) == JS_REGEXP_NO_UNIT)
         js_regexp_reject(reader, "\\ at end of pattern");
     uint32_t code = js_regexp_read_character(reader), value;
-    if (is_one_of(code, controls))
+    if (js_regexp_is_one_of(code, controls))
         return '\b' + (uint32_t)(strchr(controls, (int)code) - controls);
     if (code == 'c')
         return read_control_escape(reader, is_in_class);
@@ -117,7 +112,7 @@ uint32_t js_regexp_read_character_escape(js_regexp_reader *reader, bool is_in_cl
     return code;
 }
 
-static js_chars read_property_word(js_regexp_reader *reader)
+js_chars js_regexp_read_property_word(js_regexp_reader *reader)
 {
     uint32_t start = reader->at;
     while (js_regexp_peek(reader, 0) < 0x80 && js_is_identifier_part(js_regexp_peek(reader, 0)))
@@ -131,21 +126,25 @@ static void read_property(js_regexp_reader *reader, bool is_negated, js_regexp_s
 {
     if (!js_regexp_accept(reader, '{'))
         js_regexp_reject(reader, "invalid property name");
-    js_chars name = read_property_word(reader);
-    js_chars value =
-        js_regexp_accept(reader, '=') ? read_property_word(reader) : js_chars_of_ascii("");
+    js_chars name = js_regexp_read_property_word(reader);
+    js_chars value = js_regexp_accept(reader, '=') ? js_regexp_read_property_word(reader)
+                                                   : js_chars_of_ascii("");
     if (!js_regexp_accept(reader, '}') ||
         !js_regexp_set_of_property(reader->compiler, name, value, set))
         js_regexp_reject(reader, "invalid property name");
-    if (is_negated)
+    /* Case is folded in after the complement under `u`, and before it under `v`. */
+    bool folds_first = reader->compiler->flags & JS_REGEXP_UNICODE_SETS;
+    if (is_negated && !folds_first)
         js_regexp_set_invert(reader->compiler, set);
     js_regexp_set_close_over_case(reader->compiler, set);
+    if (is_negated && folds_first)
+        js_regexp_set_invert(reader->compiler, set);
 }
 
 bool js_regexp_read_class_escape(js_regexp_reader *reader, js_regexp_set *set)
 {
     uint32_t letter = js_regexp_peek(reader, 0);
-    if (!is_one_of(letter, reader->is_unicode ? "dDsSwWpP" : "dDsSwW"))
+    if (!js_regexp_is_one_of(letter, reader->is_unicode ? "dDsSwWpP" : "dDsSwW"))
         return false;
     reader->at++;
     if ((letter | 0x20) == 'p')

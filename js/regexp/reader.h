@@ -28,6 +28,11 @@ static inline bool js_regexp_accept(js_regexp_reader *reader, uint32_t unit)
     return true;
 }
 
+static inline bool js_regexp_is_one_of(uint32_t unit, const char *choices)
+{
+    return unit && unit < 0x80 && strchr(choices, (int)unit);
+}
+
 static inline _Noreturn void js_regexp_reject(const js_regexp_reader *reader, const char *message)
 {
     js_regexp_fail(reader->compiler, JS_REGEXP_SYNTAX_ERROR, message);
@@ -42,6 +47,9 @@ bool js_regexp_read_decimal(js_regexp_reader *reader, uint64_t *value);
 /* After a backslash. The first returns false, having read nothing, if no class is named. */
 bool js_regexp_read_class_escape(js_regexp_reader *reader, js_regexp_set *set);
 uint32_t js_regexp_read_character_escape(js_regexp_reader *reader, bool is_in_class);
+
+/* A name or a value inside \p{}. */
+js_chars js_regexp_read_property_word(js_regexp_reader *reader);
 
 /* After '[', through ']'. Like a class escape's, the set is tidy and closed over case. */
 js_regexp_set js_regexp_read_class(js_regexp_reader *reader);

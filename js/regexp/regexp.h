@@ -1,4 +1,4 @@
-/* ECMAScript regular expressions: ES2023 with Annex B. Nothing here knows of heap values.
+/* ECMAScript regular expressions: ES2024 with Annex B. Nothing here knows of heap values.
  *
  * A pattern goes through these steps, all in one zone:
  *
@@ -20,13 +20,14 @@
 #include <stdatomic.h>
 
 /* X(NAME, letter, property), in the order of RegExp.prototype.flags. */
-#define JS_REGEXP_FLAGS(X)          \
-    X(HAS_INDICES, 'd', hasIndices) \
-    X(GLOBAL, 'g', global)          \
-    X(IGNORE_CASE, 'i', ignoreCase) \
-    X(MULTILINE, 'm', multiline)    \
-    X(DOT_ALL, 's', dotAll)         \
-    X(UNICODE, 'u', unicode)        \
+#define JS_REGEXP_FLAGS(X)            \
+    X(HAS_INDICES, 'd', hasIndices)   \
+    X(GLOBAL, 'g', global)            \
+    X(IGNORE_CASE, 'i', ignoreCase)   \
+    X(MULTILINE, 'm', multiline)      \
+    X(DOT_ALL, 's', dotAll)           \
+    X(UNICODE, 'u', unicode)          \
+    X(UNICODE_SETS, 'v', unicodeSets) \
     X(STICKY, 'y', sticky)
 
 enum {
@@ -37,6 +38,9 @@ enum {
     JS_REGEXP_FLAGS(X)
 #undef X
 };
+
+/* Under either flag, patterns and subjects are read by code points. */
+enum { JS_REGEXP_EITHER_UNICODE = JS_REGEXP_UNICODE | JS_REGEXP_UNICODE_SETS };
 
 enum { JS_REGEXP_MAX_CAPTURES = 1 << 15 }; /* the whole match counts as one */
 enum { JS_REGEXP_MAX_PATTERN_LENGTH = 1 << 20 };
@@ -50,7 +54,7 @@ typedef enum js_regexp_status {
     JS_REGEXP_INTERRUPTED,
 } js_regexp_status;
 
-/* Returns false for an unknown or repeated letter. */
+/* Returns false for an unknown or repeated letter, and for `u` together with `v`. */
 bool js_regexp_parse_flags(js_chars text, unsigned *flags);
 
 /* ---- Compiling ---- */

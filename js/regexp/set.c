@@ -4,16 +4,12 @@
 
 #include <stdlib.h>
 
-/* In a whole pattern. A property names hundreds in a few letters, so length alone is no bound. */
-enum { MAX_RANGES = 1 << 22 };
-
 void js_regexp_set_add(js_regexp_compiler *compiler, js_regexp_set *set, uint32_t first,
                        uint32_t last)
 {
     if (compiler->is_validating)
         return;
-    if (++compiler->range_count > MAX_RANGES)
-        js_regexp_fail(compiler, JS_REGEXP_SYNTAX_ERROR, "pattern is too large");
+    js_regexp_count_members(compiler, 1);
     set->ranges = js_regexp_reserve(compiler, set->ranges, &set->capacity, set->count + 1,
                                     sizeof *set->ranges);
     set->ranges[set->count++] = (js_regexp_range){first, last};

@@ -79,6 +79,24 @@ static inline js_regexp_set js_regexp_members(const js_regexp_node *node, js_reg
     return (js_regexp_set){.ranges = storage, .count = 1};
 }
 
+js_regexp_node *js_regexp_new_node(js_regexp_compiler *compiler, js_regexp_node_kind kind,
+                                   bool is_backward);
+
+/* `set` is tidy, and closed over case. */
+js_regexp_node *js_regexp_new_set(js_regexp_compiler *compiler, js_regexp_set set,
+                                  bool is_backward);
+
+/* Matches `code`, and under the flag `i` its equivalents. */
+js_regexp_node *js_regexp_new_character(js_regexp_compiler *compiler, uint32_t code,
+                                        bool is_backward);
+
+void js_regexp_append(js_regexp_node *parent, js_regexp_node *child);
+
+static inline js_regexp_node *js_regexp_unwrap_only_child(js_regexp_node *node)
+{
+    return node->child && !node->child->next ? node->child : node;
+}
+
 void js_regexp_parse(js_regexp_compiler *compiler, js_chars pattern, js_regexp_tree *tree);
 
 /* Gives `facts` to every node that has children. */

@@ -62,6 +62,12 @@ typedef void js_range_visitor(void *context, uint32_t first, uint32_t last);
 bool js_unicode_visit_property(js_chars name, js_chars value, js_range_visitor *visit,
                                void *context);
 
+typedef void js_sequence_visitor(void *context, const uint32_t *codes, uint32_t length);
+
+/* Visits the members of a property of strings, such as RGI_Emoji, each once and in no order.
+ * Otherwise as js_unicode_visit_property. */
+bool js_unicode_visit_sequences(js_chars name, js_sequence_visitor *visit, void *context);
+
 /* Case in patterns */
 
 /* Simple case folding: Canonicalize under the flags `i` and `u`. */

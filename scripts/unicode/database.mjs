@@ -1,4 +1,4 @@
-// The Unicode Character Database, in the two shapes that the tables are made from.
+// The Unicode Character Database, in the shapes that the tables are made from.
 
 // The code points at which membership changes, in rising order. The first is a member.
 export async function boundaries(folder) {
@@ -10,4 +10,10 @@ export async function boundaries(folder) {
 export async function mapping(...folders) {
   const modules = await Promise.all(folders.map((name) => import(`ucd/${name}/code-points.mjs`)));
   return new Map(modules.flatMap((module) => [...module.default]));
+}
+
+// The members of a property of strings, each as its code points.
+export async function sequences(property) {
+  const { default: strings } = await import(`ucd/Sequence_Property/${property}/index.mjs`);
+  return strings.map((text) => [...text].map((character) => character.codePointAt(0)));
 }

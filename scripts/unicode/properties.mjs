@@ -4,15 +4,7 @@ import propertyAliases from 'unicode-property-aliases-ecmascript';
 import valueAliases from 'unicode-property-value-aliases-ecmascript';
 
 import { boundaries } from './database.mjs';
-import { array, string } from './source.mjs';
-
-function encodeNumber(number) {
-  const letter = (first, digit) => String.fromCharCode(first.charCodeAt(0) + digit);
-  let text = letter('a', number % 26);
-  while ((number = Math.floor(number / 26)))
-    text = letter('A', number % 26) + text;
-  return text;
-}
+import { array, encodeNumber, string } from './source.mjs';
 
 // Each name with its aliases. The database's name for a folder comes first.
 function spellings(names, aliases) {

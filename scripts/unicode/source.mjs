@@ -5,6 +5,14 @@ const INDENT = '    ';
 
 export const hex = (number) => `0x${number.toString(16)}`;
 
+export function encodeNumber(number) {
+  const letter = (first, digit) => String.fromCharCode(first.charCodeAt(0) + digit);
+  let text = letter('a', number % 26);
+  while ((number = Math.floor(number / 26)))
+    text = letter('A', number % 26) + text;
+  return text;
+}
+
 export function array(type, name, items) {
   const lines = [];
   for (const item of items) {
