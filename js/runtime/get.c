@@ -10,15 +10,19 @@ typedef struct finding {
     enum { ABSENT, DATA, ACCESSOR, EXOTIC } kind;
 } finding;
 
-static finding read_site(const js_runtime *rt, const js_site *site, js_object *object)
+static finding read_site(const js_runtime *rt, const js_site *site, js_object *object,
+                         js_value receiver)
 {
+    /* This kind stands in for a getter, which must see the real receiver. */
+    if (JS_UNLIKELY(site->kind == JS_SITE_TYPED_LENGTH && receiver != js_cell(object)))
+        return (finding){site->target, ACCESSOR};
     js_value value = js_site_read(rt, site, object);
     if (JS_LIKELY(value))
         return (finding){value, site->kind == JS_SITE_ABSENT ? ABSENT : DATA};
     return (finding){js_cell(js_site_accessor(rt, site, object)), ACCESSOR};
 }
 
-static finding search(js_runtime *rt, js_object *object, js_key key)
+static finding search(js_runtime *rt, js_object *object, js_key key, js_value receiver)
 {
     bool may_cache = !js_key_is_index(key);
     for (; object; object = object->shape->prototype) {
@@ -27,7 +31,7 @@ static finding search(js_runtime *rt, js_object *object, js_key key)
         if (may_cache && !(object->shape->flags & JS_SHAPE_DICTIONARY)) {
             const js_site *site = js_look_up_get(rt, object, key);
             if (JS_LIKELY(site))
-                return read_site(rt, site, object);
+                return read_site(rt, site, object, receiver);
             may_cache = false;
         }
         if (js_is_array_length(rt, object, key))
@@ -56,7 +60,7 @@ js_value js_ordinary_get(js_runtime *rt, js_object *object, js_key key, js_value
 
 js_value js_get_with(js_runtime *rt, js_object *object, js_key key, js_value receiver)
 {
-    finding found = search(rt, object, key);
+    finding found = search(rt, object, key, receiver);
     if (JS_LIKELY(found.kind <= DATA))
         return found.content;
     if (found.kind == ACCESSOR)
@@ -124,7 +128,7 @@ js_value js_peek(js_runtime *rt, js_object *object, js_key key)
     js_value value = get_at_once(rt, object, key);
     if (JS_LIKELY(value))
         return value;
-    finding found = search(rt, object, key);
+    finding found = search(rt, object, key, js_cell(object));
     return found.kind <= DATA ? found.content : JS_HOLE;
 }
 
@@ -148,7 +152,7 @@ bool js_ordinary_has(js_runtime *rt, js_object *object, js_key key)
 
 bool js_has(js_runtime *rt, js_object *object, js_key key)
 {
-    finding found = search(rt, object, key);
+    finding found = search(rt, object, key, js_cell(object));
     if (JS_LIKELY(found.kind != EXOTIC))
         return found.kind != ABSENT;
     object = js_as_object(found.content);
