@@ -63,10 +63,11 @@ JS_INLINE void js_store_strong(js_runtime *rt, void *holder, js_value *slot, js_
         tn_store_immediate(slot, value);
 }
 
-/* For a field that points at a cell, or is NULL. */
+/* For a field that points at a cell, or is NULL, whether its class calls it a reference or a value.
+ */
 JS_INLINE void js_store_cell(js_runtime *rt, void *holder, void *slot, const void *cell)
 {
-    tn_store(rt->mutator, holder, slot, cell);
+    tn_store_value(rt->mutator, holder, slot, (uintptr_t)cell);
 }
 
 /* As memmove. */

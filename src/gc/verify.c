@@ -173,6 +173,15 @@ static bool is_remembered(const verifier *v, gc_slot slot)
     return has_slot(&v->gc->remembered, slot);
 }
 
+/* A reference may be remembered as a value that reads the same. A value remembered as a reference
+ * is a fault, since a number may take its place before the next collection. */
+static bool is_covered(const verifier *v, gc_slot slot, const gc_object *target)
+{
+    gc_slot as_value = {slot.at, true};
+    return is_remembered(v, slot) ||
+           (gc_slot_target(v->gc->tags, as_value) == target && is_remembered(v, as_value));
+}
+
 static const char *describe_slot(const verifier *v, gc_slot slot, char *buffer, size_t size)
 {
     tn_text text = {buffer, size};
@@ -216,9 +225,10 @@ static void check_slot(void *context, gc_slot slot)
     if (gc_find_object(v->gc, (uintptr_t)target) != target)
         reject_target(v, describe_slot(v, slot, place, sizeof place), target);
     else if (v->holder && gc_header(v->holder) & GC_OLD && gc_is_young(target) &&
-             !is_remembered(v, slot))
-        fail(v, "missed barrier: %s was given a young %.100s without tn_store",
-             describe_slot(v, slot, place, sizeof place), type_name(v, target));
+             !is_covered(v, slot, target))
+        fail(v, "missed barrier: %s was given a young %.100s without %s",
+             describe_slot(v, slot, place, sizeof place), type_name(v, target),
+             slot.is_value ? "tn_store_value" : "tn_store");
 }
 
 /* Its release hook may have freed what its trace callback would read. */

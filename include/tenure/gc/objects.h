@@ -69,7 +69,8 @@ static inline void *tn_new_array(tn_mutator *mutator, tn_type type, size_t count
 {
     /* Words after whole words: only the size changes. */
     const uint64_t of_words = (uint64_t)TN_TAIL_REFS << TN_IMPL_TAIL_SHIFT;
-    const uint64_t padded_or_out_of_line = (uint64_t)15 << TN_IMPL_PADDING_SHIFT | (uint64_t)1 << 63;
+    const uint64_t padded_or_out_of_line = (uint64_t)15 << TN_IMPL_PADDING_SHIFT | (uint64_t)1
+                                                                                       << 63;
     if (TN_LIKELY((type & (of_words | padded_or_out_of_line)) == of_words && count <= 0xffff))
         return tn_impl_place(mutator, type + ((uint64_t)count << TN_IMPL_WORDS_SHIFT), type, count);
 
@@ -98,7 +99,8 @@ static inline void tn_store(tn_mutator *mutator, void *holder, void *slot, const
         __atomic_store_n((tn_impl_word *)slot, (uintptr_t)value, __ATOMIC_RELAXED);
 }
 
-/* As tn_store, for a slot declared as a value. */
+/* As tn_store, for a slot declared as a value. Where a reference's value is its bare address, this
+ * serves a declared reference too. */
 static inline void tn_store_value(tn_mutator *mutator, void *holder, tn_value *slot, tn_value value)
 {
     if (TN_UNLIKELY(tn_impl_header(holder) & TN_IMPL_WATCHED))
