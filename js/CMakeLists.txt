@@ -1,6 +1,7 @@
 # The JavaScript engine. Each source is compiled once, and both libraries share its object.
 
-file(GLOB sources CONFIGURE_DEPENDS */*.c text/*.cpp)
+set(back_end x86_64)
+file(GLOB sources CONFIGURE_DEPENDS */*.c asm/${back_end}/*.c text/*.cpp)
 
 # For code that includes the engine's own headers. JavaScript rounds after every operation, so a
 # multiplication and an addition may not be fused.
