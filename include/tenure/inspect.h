@@ -15,11 +15,12 @@ typedef struct tn_usage {
     uint64_t allocations, frees;
     uint64_t allocated_bytes, freed_bytes;
 
-    tn_held total; /* the sum of the next five, and what a limit counts */
+    tn_held total; /* the sum of the next six, and what a limit counts */
     tn_held heap;
     tn_held zone;
     tn_held scratch;
     tn_held gc;
+    tn_held code;
     tn_held chunk_pool; /* free chunks that wait for a zone; the process pays for them */
 
     /* These are the process's, whichever budget is read. */

@@ -126,6 +126,7 @@ void js_runtime_destroy(js_runtime *rt)
     if (rt->mutator)
         tn_gc_detach(rt->mutator);
     tn_gc_destroy(rt->gc);
+    tn_code_destroy(rt->code_space);
     tn_heap_destroy(rt->buffer_heap);
     tn_heap_destroy(rt->heap);
     tn_zone_destroy(rt->zone);

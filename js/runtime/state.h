@@ -5,10 +5,12 @@
 
 #include <stdatomic.h>
 #include <stdio.h>
+#include <tenure/code.h>
 #include <tenure/heap.h>
 #include <tenure/zone.h>
 
 #include "platform/time_zone.h"
+#include "runtime/jit_options.h"
 #include "runtime/names.h"
 #include "runtime/value.h"
 
@@ -108,6 +110,9 @@ struct js_runtime {
     tn_budget *budget; /* over all that follows, and `gc` */
     tn_heap *heap;     /* for bytecode, and other blocks that cells own */
     tn_heap *buffer_heap;
+    tn_code_space *code_space; /* see machine_code.h */
+    bool code_is_refused;
+    js_jit_options jit_options;
 
     /* For work that runs no script, such as compiling. Its user resets it, as does any throw. */
     tn_zone *zone;

@@ -11,14 +11,15 @@ from pathlib import Path
 from binutils import defined_symbols, has_engine, undefined_symbols
 
 # From the bottom up. Layers in one row are siblings, and none may use another.
-ROWS = [["base"], ["os"], ["pool"], ["heap", "zone", "gc"], ["inspect"], ["preload", "cpp"]]
+ROWS = [["base"], ["os"], ["pool"], ["heap", "zone", "gc", "code"], ["inspect"], ["preload", "cpp"]]
 ENGINE = "platform text regexp syntax bytecode runtime interp builtins api".split()
 ROWS += [[f"js/{layer}"] for layer in ENGINE]
 RANKS = {layer: rank for rank, row in enumerate(ROWS) for layer in row}
 
 # A public header belongs to the layer that it or its folder is named for,
 # except for these and the C++ ones.
-HEADER_LAYERS = {"scratch": "zone", "list": "zone", "tenure": "inspect", "js": "js/api"}
+HEADER_LAYERS = {"scratch": "zone", "list": "zone", "workers": "pool", "tenure": "inspect",
+                 "js": "js/api"}
 
 # These see what is outside them as any user does.
 PUBLIC_ONLY = ["include", "js", "cli/tnjs", "examples", "bench"]

@@ -1,6 +1,7 @@
 /* Start-up from the environment. */
 #include "base/check.h"
 #include "base/options.h"
+#include "code/space.h"
 #include "gc/client.h"
 #include "heap/debug.h"
 #include "heap/registry.h"
@@ -59,7 +60,7 @@ static void start_debug_heap(void)
 __attribute__((weak)) void tn_init(void)
 {
     static const tn_client *const clients[] = {&tn_gc_client, &tn_heap_client, &tn_zone_client,
-                                               NULL};
+                                               &tn_code_client, NULL};
     static atomic_flag has_run = ATOMIC_FLAG_INIT;
     if (atomic_flag_test_and_set(&has_run))
         return;

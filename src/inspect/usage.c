@@ -20,6 +20,7 @@ static const struct {
     [TN_PART_ZONE] = {"zone", offsetof(tn_usage, zone)},
     [TN_PART_SCRATCH] = {"scratch", offsetof(tn_usage, scratch)},
     [TN_PART_GC] = {"gc", offsetof(tn_usage, gc)},
+    [TN_PART_CODE] = {"code", offsetof(tn_usage, code)},
     [TN_PART_CHUNK_POOL] = {"chunk pool", offsetof(tn_usage, chunk_pool)},
     [TN_PART_COUNT] = {"total", offsetof(tn_usage, total)},
 };

@@ -8,6 +8,9 @@
 #include <signal.h>
 #include <stdatomic.h>
 
+/* What a task is promised, and as much again for libc's thread-local storage. */
+#define STACK_MIN_BYTES ((size_t)512 << 10)
+
 static pthread_key_t exit_key;
 static _Atomic(void (*)(void)) exit_callback; /* set after `exit_key` */
 static TN_THREAD_LOCAL enum { UNWATCHED, WATCHED, GONE } state;
@@ -19,7 +22,14 @@ int tn_os_start_thread(pthread_t *thread, const char *name, void *(*run)(void *)
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    int error = pthread_create(thread, NULL, run, argument);
+    pthread_attr_t attributes;
+    size_t stack_bytes = 0;
+    pthread_attr_init(&attributes);
+    pthread_attr_getstacksize(&attributes, &stack_bytes);
+    if (stack_bytes < STACK_MIN_BYTES)
+        pthread_attr_setstacksize(&attributes, STACK_MIN_BYTES);
+    int error = pthread_create(thread, &attributes, run, argument);
+    pthread_attr_destroy(&attributes);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (!error)
         pthread_setname_np(*thread, name);

@@ -121,6 +121,22 @@ static void start_up_to(size_t count)
         TN_POKE(started_count, started_count + 1);
 }
 
+/* While there is no worker, `owner` is held only to start one. */
+bool tn_workers_start(void)
+{
+    if (!tn_workers_allowed())
+        return false;
+    while (!TN_PEEK(started_count) && !atomic_load(&is_retiring)) {
+        if (tn_lock_try(&owner)) {
+            start_up_to(1);
+            tn_lock_release(&owner);
+            break;
+        }
+        sched_yield();
+    }
+    return TN_PEEK(started_count) && !atomic_load(&is_retiring);
+}
+
 bool tn_workers_enlist(void (*work)(void *), void *argument)
 {
     size_t allowed = tn_workers_allowed();
@@ -143,8 +159,12 @@ bool tn_workers_are_enlisted(void)
 
 void tn_workers_post(tn_job *job)
 {
-    if (atomic_load(&job->is_posted))
-        return;
+    if (!atomic_load(&job->is_posted))
+        tn_workers_post_in_order(job);
+}
+
+void tn_workers_post_in_order(tn_job *job)
+{
     tn_lock_acquire(&lock);
     bool is_new = !atomic_exchange(&job->is_posted, true) && !atomic_load(&job->is_running);
     if (is_new)

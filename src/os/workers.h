@@ -10,6 +10,9 @@
 /* How many there may be: one fewer than TENURE_THREADS, which by default follows the cores. */
 size_t tn_workers_allowed(void);
 
+/* Starts the first, if need be. Returns whether there is one, and one is allowed. Calls malloc. */
+bool tn_workers_start(void);
+
 /* Has each worker call `task(argument)` once, soon or never, while the caller goes on. Returns
  * false if there is none or they are busy. Calls malloc. */
 bool tn_workers_enlist(void (*task)(void *), void *argument);
@@ -30,6 +33,9 @@ typedef struct tn_job {
 
 /* Has a step begin after this call, unless no worker can start. Calls malloc. */
 void tn_workers_post(tn_job *job);
+
+/* The same, and that step sees all that the caller has done. It takes a lock each time. */
+void tn_workers_post_in_order(tn_job *job);
 
 /* Waits for any step under way, after which there is no other. Nobody may be posting the job. */
 void tn_workers_withdraw(tn_job *job);

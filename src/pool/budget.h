@@ -14,6 +14,7 @@ typedef enum tn_part {
     TN_PART_ZONE,
     TN_PART_SCRATCH,
     TN_PART_GC,
+    TN_PART_CODE,
     TN_PART_CHUNK_POOL,
     TN_PART_COUNT
 } tn_part;

@@ -5,6 +5,7 @@
 #include "os/workers.h"
 #include "pool/cleaner.h"
 #include "pool/pools.h"
+#include "pool/task.h"
 
 #include <pthread.h>
 
@@ -42,6 +43,7 @@ static void exit_thread(void)
 
 static void freeze_all(bool frozen)
 {
+    tn_tasks_freeze(frozen);
     for (const tn_client *const *client = registered; *client; client++)
         if ((*client)->freeze)
             (*client)->freeze(frozen);
@@ -51,6 +53,7 @@ static void freeze_all(bool frozen)
 void tn_clients_freeze_first(void)
 {
     const tn_client *first = *registered;
+    tn_tasks_freeze(true);
     if (first && first->freeze)
         first->freeze(true);
 }
@@ -76,6 +79,7 @@ static void after_fork_in_child(void)
 {
     tn_cleaner_forget_thread();
     tn_workers_forget();
+    tn_tasks_forget_workers();
     after_fork();
     for (const tn_client *const *client = registered; *client; client++)
         if ((*client)->forked)

@@ -28,8 +28,8 @@ typedef struct tn_client {
  * exits. Once per process. Their locks are taken in the order of the list. */
 void tn_clients_start(const tn_client *const *clients);
 
-/* For a fork handler that runs before the pool's: takes the first client's locks early. The pool's
- * handlers release them. */
+/* For a fork handler that runs before the pool's: stops the tasks and takes the first client's
+ * locks early. The pool's handlers release them. */
 void tn_clients_freeze_first(void);
 
 void tn_clients_trim(const tn_budget *within);

@@ -20,6 +20,7 @@ typedef enum tn_span_kind {
     TN_SPAN_MAPPING,     /* one heap block in a mapping of its own */
     TN_SPAN_ZONE,
     TN_SPAN_GC,
+    TN_SPAN_CODE, /* in a reservation of its own */
     TN_SPAN_METADATA,
     TN_SPAN_DIRTY, /* free, and probably resident */
     TN_SPAN_CLEAN, /* free, not resident, and zero */

@@ -1,0 +1,34 @@
+#include "runtime/machine_code.h"
+
+#include <errno.h>
+
+#include "asm/asm.h"
+#include "platform/perf_map.h"
+
+tn_code_space *js_code_space(js_runtime *rt)
+{
+    if (rt->jit_options.is_off || rt->code_is_refused)
+        return NULL;
+    if (!rt->code_space && js_asm_is_supported()) {
+        rt->code_space =
+            tn_code_create(&(tn_code_options){.name = "JavaScript", .budget = rt->budget});
+        rt->code_is_refused = !rt->code_space && errno == EPERM;
+    }
+    return rt->code_space;
+}
+
+void *js_install_code(js_runtime *rt, const uint8_t *bytes, size_t size, const char *name)
+{
+    tn_code_space *space = js_code_space(rt);
+    void *code = space ? tn_code_alloc(space, size) : NULL;
+    if (!code)
+        return NULL;
+    if (!tn_code_write(space, code, bytes, size) || !tn_code_publish(space, code)) {
+        rt->code_is_refused = errno == EPERM;
+        tn_code_free(code);
+        return NULL;
+    }
+    if (rt->jit_options.writes_perf_map)
+        js_perf_map_add(code, size, name);
+    return code;
+}
