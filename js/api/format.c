@@ -25,7 +25,8 @@ static js_value as_number(js_runtime *rt, uint16_t letter, js_value value)
     if (letter == 'd')
         return js_number(js_to_number(rt, value));
     js_chars text = js_string_chars(rt, js_to_string(rt, value));
-    return js_number(letter == 'i' ? js_parse_int(text, 0) : js_parse_float(text));
+    return js_number(letter == 'i' ? js_parse_int(text, 0, &rt->interrupt)
+                                   : js_parse_float(text, &rt->interrupt));
 }
 
 static js_string *convert(js_runtime *rt, uint16_t letter, js_value value)

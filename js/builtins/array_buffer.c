@@ -1,6 +1,5 @@
 /* ArrayBuffer. Its bytes are a block of rt->buffer_heap, which lies in the primitive cage. */
 #include "builtins/buffers.h"
-#include "builtins/bulk.h"
 #include "builtins/library.h"
 
 /* A runtime that makes no buffer reserves no cage. */

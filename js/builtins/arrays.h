@@ -6,7 +6,6 @@
 #ifndef JS_BUILTINS_ARRAYS_H
 #define JS_BUILTINS_ARRAYS_H
 
-#include "builtins/bulk.h"
 #include "builtins/typed_arrays.h"
 
 /* Bits of a method's `variant`. Those below them are the method's own. */

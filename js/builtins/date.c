@@ -57,7 +57,10 @@ static js_value format(js_runtime *rt, double time, js_date_style style)
 static double time_of_text(js_runtime *rt, js_value text)
 {
     bool is_local;
-    double shown = js_parse_date(js_string_chars(rt, js_to_string(rt, text)), &is_local);
+    js_string *string = js_to_string(rt, text);
+    if (string->length > JS_BULK_STEP) /* no date is, and parsing hears no interrupt */
+        return NAN;
+    double shown = js_parse_date(js_string_chars(rt, string), &is_local);
     return time_shown_as(rt, shown, is_local);
 }
 

@@ -23,7 +23,8 @@ static js_value parse_float(js_runtime *rt, js_frame *call)
     js_value value = js_argument(call, 0);
     if (js_is_number(value))
         return js_number(js_as_number(value) + 0.0); /* the text of -0 is "0" */
-    return js_number(js_parse_float(js_string_chars(rt, js_to_string(rt, value))));
+    return js_number(js_unless_halted(
+        rt, js_parse_float(js_string_chars(rt, js_to_string(rt, value)), &rt->interrupt)));
 }
 
 static js_value parse_int(js_runtime *rt, js_frame *call)
@@ -36,7 +37,8 @@ static js_value parse_int(js_runtime *rt, js_frame *call)
     }
     js_string *text = js_to_string(rt, value);
     int32_t base = js_to_int32(rt, radix);
-    return js_number(js_parse_int(js_string_chars(rt, text), base));
+    return js_number(
+        js_unless_halted(rt, js_parse_int(js_string_chars(rt, text), base, &rt->interrupt)));
 }
 
 static const js_member members[] = {

@@ -14,9 +14,7 @@ js_value js_json_stringify(js_runtime *rt, js_value value, js_value replacer, js
 #define JS_JSON_ESCAPED "\"\\\b\f\n\r\t/"
 #define JS_JSON_ESCAPES "\"\\bfnrt/"
 
-/* The first place from `at` with a quote, a backslash, a control character or a surrogate; or the
- * end. */
-JS_INLINE uint32_t js_json_skip_plain(js_chars text, uint32_t at)
+JS_INLINE uint32_t js_json_find_special(js_chars text, uint32_t at)
 {
     const uint64_t ones = 0x0101010101010101;
     for (; !text.is_wide && at + 8 <= text.length; at += 8) {
@@ -35,6 +33,18 @@ JS_INLINE uint32_t js_json_skip_plain(js_chars text, uint32_t at)
             break;
     }
     return at;
+}
+
+/* The first place from `at` with a quote, a backslash, a control character or a surrogate; or the
+ * end. */
+JS_INLINE uint32_t js_json_skip_plain(js_runtime *rt, js_chars text, uint32_t at)
+{
+    for (;; js_poll(rt)) {
+        uint32_t end = JS_MIN(text.length, at + JS_BULK_STEP);
+        at = js_json_find_special(js_chars_slice(text, 0, end), at);
+        if (JS_LIKELY(at < end || at == text.length))
+            return at;
+    }
 }
 
 #endif

@@ -24,7 +24,7 @@ JS_INLINE uint32_t peek(const parser *p)
 static JS_COLD _Noreturn void fail(const parser *p, const char *expected)
 {
     uint32_t line = 1, line_start = 0;
-    for (uint32_t i = 0; i < p->at; i++) {
+    for (uint32_t i = 0; i < p->at; js_poll_at(p->rt, i++)) {
         if (js_chars_at(p->text, i) == '\n') {
             line++;
             line_start = i + 1;
@@ -44,7 +44,7 @@ static JS_COLD _Noreturn void fail(const parser *p, const char *expected)
 /* Returns what follows the space. */
 JS_INLINE uint32_t skip_space(parser *p)
 {
-    for (;; p->at++) {
+    for (;; js_poll_at(p->rt, p->at++)) {
         uint32_t unit = peek(p);
         if (JS_LIKELY(unit > ' ') || !(unit == ' ' || unit == '\n' || unit == '\t' || unit == '\r'))
             return unit;
@@ -81,7 +81,7 @@ JS_INLINE uint64_t take_digits(parser *p)
     if (peek(p) - '0' > 9)
         fail(p, "a digit");
     uint64_t value = 0;
-    for (uint32_t digit; (digit = peek(p) - '0') <= 9; p->at++)
+    for (uint32_t digit; (digit = peek(p) - '0') <= 9; js_poll_at(p->rt, p->at++))
         value = value * 10 + digit;
     return value;
 }
@@ -101,9 +101,11 @@ static js_value parse_number(parser *p)
             take(p, '-');
         take_digits(p);
     }
-    double number = p->at == whole_end && whole_end - start <= EXACT_DIGITS
-                        ? (double)(int64_t)whole
-                        : js_parse_decimal_chars(js_chars_slice(p->text, start, p->at));
+    double number =
+        p->at == whole_end && whole_end - start <= EXACT_DIGITS
+            ? (double)(int64_t)whole
+            : js_unless_halted(p->rt, js_parse_decimal_chars(js_chars_slice(p->text, start, p->at),
+                                                             &p->rt->interrupt));
     return js_number(is_negative ? -number : number);
 }
 
@@ -130,7 +132,7 @@ static uint16_t parse_escape(parser *p)
 JS_INLINE js_chars take_plain(parser *p)
 {
     uint32_t start = p->at;
-    p->at = js_json_skip_plain(p->text, start);
+    p->at = js_json_skip_plain(p->rt, p->text, start);
     return js_chars_slice(p->text, start, p->at);
 }
 
@@ -167,7 +169,7 @@ static js_key parse_key(parser *p)
     uint32_t sample = run.length * 29 + js_chars_at(run, 0) * 7U +
                       js_chars_at(run, run.length / 2) * 3U + js_chars_at(run, run.length - 1);
     js_string **recent = &p->recent_keys[sample % RECENT_KEY_COUNT];
-    if (*recent && js_chars_equal(js_flat_chars(*recent), run))
+    if (*recent && js_same_chars(p->rt, js_flat_chars(*recent), run))
         return js_cell(*recent);
     js_key key = js_key_of_chars(p->rt, run);
     if (!js_key_is_index(key))

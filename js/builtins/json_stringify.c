@@ -61,7 +61,7 @@ static void write_string(writer *w, js_string *string)
     js_chars chars = js_string_chars(w->rt, string);
     write_unit(w, '"');
     for (uint32_t start = 0, end;; start = write_special(w, chars, end)) {
-        end = js_json_skip_plain(chars, start);
+        end = js_json_skip_plain(w->rt, chars, start);
         js_builder_add_chars(w->rt, &w->text, js_chars_slice(chars, start, end));
         if (end == chars.length)
             break;

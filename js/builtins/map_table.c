@@ -82,39 +82,39 @@ js_map_entry *js_map_find(js_runtime *rt, js_map *map, js_value key)
 
 /* ---- Changing ---- */
 
-/* There is room. The caller fills in the key. */
-JS_INLINE js_map_entry *append(js_map *map, uint32_t hash)
+/* Makes `entry` the first in its bucket. The caller fills in the key. */
+JS_INLINE void link_entry(js_value *table, uint32_t capacity, js_map_entry *entry, uint32_t hash)
 {
-    js_map_entry *entry = entry_at(map, map->used++);
-    uint32_t *bucket = bucket_of(map, hash);
+    uint32_t *bucket = (uint32_t *)table + (hash & (capacity - 1));
     /* In one store: a marker may be reading, and half of this word could look like a cell. */
     __atomic_store_n(&entry->hash_and_link, (uint64_t)hash << 32 | *bucket, __ATOMIC_RELAXED);
-    *bucket = (uint32_t)((js_value *)entry - map->table) << LINK_SHIFT | NO_LINK;
-    return entry;
+    *bucket = (uint32_t)((js_value *)entry - table) << LINK_SHIFT | NO_LINK;
 }
 
 /* Gives `to` a new table with the entries of `from`, which may be the same map, and no gaps. */
 static void fill_table(js_runtime *rt, js_map *to, const js_map *from, uint32_t capacity)
 {
-    uint32_t words = entry_words(from), count = from->used - from->first;
+    uint32_t words = entry_words(from);
     js_value *table = js_new_values(rt, capacity / 2 + (size_t)capacity * words);
-    const js_value *old = count ? (js_value *)entry_at(from, from->first) : NULL;
-    js_store_cell(rt, to, &to->table, table);
-    to->capacity = capacity;
-    to->used = to->first = 0;
-
+    js_value *next = table + capacity / 2;
     tn_will_change(rt->mutator, table);
-    for (uint32_t i = 0; i < capacity / 2; i++)
+    for (uint32_t i = 0; i < capacity / 2; js_poll_at(rt, i++))
         table[i] = (uint64_t)NO_LINK << 32 | NO_LINK;
-    for (; count; count--, old += words) {
-        const js_map_entry *source = (const js_map_entry *)old;
+    for (uint32_t i = from->first; i < from->used; js_poll_at(rt, i++)) {
+        const js_map_entry *source = entry_at(from, i);
         if (!source->key)
             continue;
-        js_map_entry *entry = append(to, hash_of_entry(source));
+        js_map_entry *entry = (js_map_entry *)next;
+        link_entry(table, capacity, entry, hash_of_entry(source));
         entry->key = source->key;
         if (words == 3)
             entry->value = source->value;
+        next += words;
     }
+    js_store_cell(rt, to, &to->table, table);
+    to->capacity = capacity;
+    to->used = from->size;
+    to->first = 0;
 }
 
 /* Notes that all the gaps among `used` places have been closed. */
@@ -128,7 +128,7 @@ static void renumber(js_runtime *rt, js_map *map, uint32_t used, const uint64_t 
 static uint64_t *list_serials(js_runtime *rt, const js_map *map)
 {
     uint64_t *serials = js_new_bytes(rt, map->size * sizeof *serials), *next = serials;
-    for (uint32_t i = map->first; i < map->used; i++)
+    for (uint32_t i = map->first; i < map->used; js_poll_at(rt, i++))
         if (entry_at(map, i)->key)
             *next++ = serial_at(map, i);
     return serials;
@@ -157,7 +157,8 @@ js_map_entry *js_map_ensure(js_runtime *rt, js_map *map, js_value key)
         js_throw_range_error(rt, "a Map or a Set can hold at most %u entries", JS_MAX_MAP_SIZE);
     if (JS_UNLIKELY(map->used == map->capacity))
         rebuild(rt, map);
-    js_map_entry *entry = append(map, wanted.hash);
+    js_map_entry *entry = entry_at(map, map->used++);
+    link_entry(map->table, map->capacity, entry, wanted.hash);
     js_store(rt, map->table, &entry->key, wanted.key);
     map->size++;
     return entry;

@@ -34,8 +34,8 @@ js_string *js_get_regexp_flags(js_runtime *rt, js_object *regexp)
 
 bool js_flags_include(js_runtime *rt, js_string *flags, char letter)
 {
-    return js_chars_find(js_string_chars(rt, flags), (js_chars){.data = &letter, .length = 1}, 0) >=
-           0;
+    return js_chars_find(rt, js_string_chars(rt, flags), (js_chars){.data = &letter, .length = 1},
+                         0) >= 0;
 }
 
 bool js_flags_are_unicode(js_runtime *rt, js_string *flags)

@@ -72,7 +72,7 @@ static js_value replace_text(js_runtime *rt, const js_frame *call, bool is_all)
     js_string *subject = js_to_string(rt, js_this(call));
     js_chars needle = js_string_chars(rt, js_to_string(rt, js_argument(call, 0)));
     js_replacer replacer = js_replacer_of(rt, subject, js_argument(call, 1));
-    int32_t start = js_chars_find(replacer.chars, needle, 0);
+    int32_t start = js_chars_find(rt, replacer.chars, needle, 0);
     if (start < 0)
         return js_cell(subject);
     do {
@@ -84,8 +84,8 @@ static js_value replace_text(js_runtime *rt, const js_frame *call, bool is_all)
                                        .spans = &(js_regexp_span){start, (int32_t)end},
                                        .groups = JS_UNDEFINED});
         js_poll(rt);
-        start =
-            is_all && next <= subject->length ? js_chars_find(replacer.chars, needle, next) : -1;
+        start = is_all && next <= subject->length ? js_chars_find(rt, replacer.chars, needle, next)
+                                                  : -1;
     } while (start >= 0);
     return js_replacer_finish(rt, &replacer);
 }
@@ -120,7 +120,7 @@ static js_array *split_by_text(js_runtime *rt, js_string *subject, js_chars sepa
         return split_into_units(rt, chars, limit);
     js_array *pieces = js_new_array(rt, 4);
     for (uint32_t start = 0; start <= chars.length && pieces->length < limit; js_poll(rt)) {
-        int32_t found = js_chars_find(chars, separator, start);
+        int32_t found = js_chars_find(rt, chars, separator, start);
         uint32_t end = found < 0 ? chars.length : (uint32_t)found;
         js_array_push(rt, pieces, js_cell(js_substring(rt, subject, start, end)));
         start = end + separator.length;

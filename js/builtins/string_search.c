@@ -1,5 +1,4 @@
 /* The methods that look for one string in another. */
-#include "builtins/bulk.h"
 #include "builtins/string_patterns.h"
 #include "builtins/strings.h"
 
@@ -14,7 +13,7 @@ static js_string *needle_that_is_no_regexp(js_runtime *rt, const js_frame *call)
 static int32_t find(js_runtime *rt, js_string *self, js_string *needle, js_value position)
 {
     uint32_t start = js_to_position(rt, position, self->length, 0);
-    return js_chars_find(js_string_chars(rt, self), js_string_chars(rt, needle), start);
+    return js_chars_find(rt, js_string_chars(rt, self), js_string_chars(rt, needle), start);
 }
 
 js_value js_string_index_of(js_runtime *rt, js_frame *call)
@@ -30,9 +29,9 @@ js_value js_string_includes(js_runtime *rt, js_frame *call)
     return js_boolean(find(rt, self, needle, js_argument(call, 1)) >= 0);
 }
 
-static bool is_at(js_chars haystack, js_chars needle, uint32_t start)
+static bool is_at(js_runtime *rt, js_chars haystack, js_chars needle, uint32_t start)
 {
-    return js_chars_equal(js_chars_slice(haystack, start, start + needle.length), needle);
+    return js_same_chars(rt, js_chars_slice(haystack, start, start + needle.length), needle);
 }
 
 /* startsWith and endsWith. */
@@ -45,7 +44,7 @@ js_value js_string_has_affix(js_runtime *rt, js_frame *call)
         js_to_position(rt, js_argument(call, 1), self->length, is_suffix ? self->length : 0);
     if (needle->length > (is_suffix ? place : self->length - place))
         return JS_FALSE;
-    return js_boolean(is_at(js_string_chars(rt, self), js_string_chars(rt, needle),
+    return js_boolean(is_at(rt, js_string_chars(rt, self), js_string_chars(rt, needle),
                             is_suffix ? place - needle->length : place));
 }
 
@@ -61,7 +60,7 @@ static int32_t find_last(js_runtime *rt, js_chars haystack, js_chars needle, uin
         hash = hash * base + js_chars_at(haystack, start + i);
         leaving_weight *= base;
     }
-    while (hash != wanted || !is_at(haystack, needle, start)) {
+    while (hash != wanted || !is_at(rt, haystack, needle, start)) {
         if (!start--)
             return -1;
         js_poll(rt);

@@ -1,5 +1,4 @@
 /* The methods that make a changed copy of a string. */
-#include "builtins/bulk.h"
 #include "builtins/strings.h"
 
 static void *unit_address(js_string *string, size_t index)
@@ -24,7 +23,7 @@ static js_chars case_part(js_runtime *rt, js_chars chars, uint32_t start)
     js_poll(rt);
     while (chars.is_wide && end < chars.length &&
            (needs_context(chars.wide[end - 1]) || needs_context(chars.wide[end])))
-        end++;
+        js_poll_at(rt, end++);
     return js_chars_slice(chars, start, end);
 }
 
@@ -118,8 +117,12 @@ js_value js_string_repeat(js_runtime *rt, js_frame *call)
 
 js_chars js_normalized_chars(js_runtime *rt, js_chars chars, js_normal_form form)
 {
-    size_t size = js_unicode_normalize_scratch_bytes(chars, form);
-    return size ? js_unicode_normalize(chars, form, js_new_bytes(rt, size), size) : chars;
+    size_t size = js_unicode_normalize_scratch_bytes(chars, form, &rt->interrupt);
+    js_poll(rt);
+    if (size)
+        chars = js_unicode_normalize(chars, form, js_new_bytes(rt, size), size, &rt->interrupt);
+    js_poll(rt);
+    return chars;
 }
 
 static js_normal_form to_normal_form(js_runtime *rt, js_value value)

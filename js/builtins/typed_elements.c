@@ -108,7 +108,7 @@ static bool is_numeric(js_key key, int64_t *index)
         return false;
     js_chars name = js_flat_chars(js_as_string(key));
     char text[JS_NUMBER_BUFFER_SIZE];
-    js_format_number(js_chars_to_number(name), text);
+    js_format_number(js_chars_to_number(name, NULL), text);
     return js_chars_equal(name, js_chars_of_ascii(text)) ||
            js_chars_equal(name, js_chars_of_ascii("-0"));
 }

@@ -40,24 +40,24 @@ static void insert(js_runtime *rt, js_weak_map *map, void *key, js_value value, 
 static void rebuild(js_runtime *rt, js_weak_map *map)
 {
     uint32_t live_count = 0, capacity = LEAST_CAPACITY;
-    for (uint32_t i = 0; i < map->capacity; i++)
+    for (uint32_t i = 0; i < map->capacity; js_poll_at(rt, i++))
         live_count += js_weak_key_at(rt, map, i) != NULL;
     if (live_count >= JS_MAX_MAP_SIZE)
         js_throw_range_error(rt, "a WeakMap or a WeakSet has too many entries");
     while (capacity < 2 * live_count)
         capacity *= 2;
 
-    js_weak_entry *entries = js_new_cell_with_tail(rt, JS_CLASS_WEAK_TABLE, capacity);
-    js_weak_map old = *map;
-    js_store_cell(rt, map, &map->entries, entries);
-    map->capacity = capacity;
-    map->used = 0;
-    for (uint32_t i = 0; i < old.capacity; i++) {
-        void *key = js_weak_key_at(rt, &old, i);
+    js_weak_map fresh = {.entries = js_new_cell_with_tail(rt, JS_CLASS_WEAK_TABLE, capacity),
+                         .capacity = capacity};
+    for (uint32_t i = 0; i < map->capacity; js_poll_at(rt, i++)) {
+        void *key = js_weak_key_at(rt, map, i);
         if (key)
-            insert(rt, map, key, tn_load_weak_value(rt->mutator, &old.entries[i].value),
-                   old.entries[i].hash);
+            insert(rt, &fresh, key, tn_load_weak_value(rt->mutator, &map->entries[i].value),
+                   map->entries[i].hash);
     }
+    js_store_cell(rt, map, &map->entries, fresh.entries);
+    map->capacity = capacity;
+    map->used = fresh.used;
 }
 
 js_value js_weak_map_get(js_runtime *rt, const js_weak_map *map, js_value key)

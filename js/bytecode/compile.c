@@ -22,6 +22,7 @@ static js_program *parse(const js_compilation *compilation, js_compile_error *er
         .zone = compilation->zone,
         .name_zone = compilation->name_zone,
         .stack_limit = compilation->stack_limit,
+        .halt = compilation->halt,
         .print = compilation->print,
         .print_to = compilation->print_to,
     };

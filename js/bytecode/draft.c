@@ -37,6 +37,7 @@ void *js_job_grow(js_job *job, void *items, uint32_t *capacity, size_t item_size
 
 void js_emit(js_draft *draft, unsigned first_unit, uint32_t a, uint32_t b, uint32_t c, uint32_t d)
 {
+    js_job_check_halt(draft->job);
     *JS_PUSH(draft->job, draft->code) =
         (js_instruction){(uint16_t)first_unit, {a, b, c, d}, draft->handler, draft->position};
 }

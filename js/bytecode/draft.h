@@ -24,6 +24,12 @@ typedef struct js_job {
 _Noreturn void js_job_fail(js_job *job, js_compile_fault fault, uint32_t position,
                            const char *message);
 
+JS_INLINE void js_job_check_halt(js_job *job)
+{
+    if (js_is_halted(job->compilation->halt))
+        js_job_fail(job, JS_FAULT_HALTED, 0, "interrupted");
+}
+
 /* Zeroed, and never NULL. */
 void *js_job_allocate(js_job *job, size_t count, size_t size);
 

@@ -32,6 +32,7 @@ static uint32_t place_labels(encoder *e)
     uint32_t offset = 0;
     for (uint32_t i = 0; i < e->draft->code.count; i++) {
         const js_instruction *instruction = &e->draft->code.items[i];
+        js_job_check_halt(e->draft->job);
         if (js_is_label(instruction))
             e->offsets[instruction->operands[0]] = offset;
         else
@@ -121,6 +122,7 @@ static void write_instructions(encoder *e)
         if (js_is_label(instruction))
             continue;
         uint32_t offset = (uint32_t)(e->at - start);
+        js_job_check_halt(job);
         write_instruction(e, instruction, offset);
         if (!js_opcode_can_throw(js_opcode_of(instruction->first_unit)))
             continue;

@@ -10,6 +10,7 @@ typedef struct label_facts {
 
 uint32_t js_targets_of(js_draft *draft, js_instruction *instruction, js_label **targets)
 {
+    js_job_check_halt(draft->job);
     if (instruction->first_unit == JS_OP_loop)
         return 0;
     const char *format = js_draft_format(instruction);

@@ -131,6 +131,7 @@ typedef struct js_compilation {
     tn_zone *name_zone;      /* a second one, likewise */
     tn_heap *heap;           /* for the unit */
     uintptr_t stack_limit;
+    js_halt *halt;
     unsigned print; /* js_print_flags: each stage of the whole source, inner functions too */
     FILE *print_to;
 } js_compilation;

@@ -3,6 +3,7 @@
 #define JS_PLATFORM_BASE_H
 
 #include <assert.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -30,6 +31,21 @@
 JS_INLINE bool js_stack_is_past(uintptr_t limit)
 {
     return (uintptr_t)__builtin_frame_address(0) < limit;
+}
+
+/* Long work that knows no runtime takes one of these, or NULL. Once it is not zero, the work may
+ * end early with a result that means nothing, so the caller looks at it afterwards. */
+typedef const _Atomic uint32_t js_halt;
+
+JS_INLINE bool js_is_halted(js_halt *halt)
+{
+    return halt && JS_UNLIKELY(atomic_load_explicit(halt, memory_order_relaxed));
+}
+
+/* The same, for the turn of a tight loop that `count` numbers. Most turns do not look. */
+JS_INLINE bool js_is_halted_at(js_halt *halt, size_t count)
+{
+    return JS_UNLIKELY((uint16_t)count == UINT16_MAX) && js_is_halted(halt);
 }
 
 #endif

@@ -37,7 +37,7 @@ static js_regexp_status RUN(machine *m, const js_regexp_image *image, js_chars c
         JS_REGEXP_OPCODES(X)
 #undef X
     };
-    const js_regexp_subject subject = {chars.data, chars.length, IS_WIDE};
+    const js_regexp_subject subject = {chars.data, chars.length, IS_WIDE, m->host->interrupt};
     const instruction *const code = js_regexp_data_at(image, image->code), *pc;
     int32_t *const registers = m->registers;
     frame *top = m->frames;
@@ -61,7 +61,11 @@ FAIL:
 NEXT_START:
     if (at >= m->last_start)
         return JS_REGEXP_NO_MATCH;
-    bound = js_regexp_find_symbol(image, image->futile, false, subject, at, subject.length);
+    bound = at;
+    for (size_t stop = at; bound == stop && stop < subject.length && !is_interrupted(m);) {
+        stop = JS_MIN(subject.length, stop + JS_REGEXP_SCAN_STEP);
+        bound = js_regexp_find_symbol(image, image->futile, false, subject, bound, stop);
+    }
     at = m->start = js_regexp_find_start(image, subject, JS_MAX(bound, at + 1), m->last_start);
     if (at > m->last_start)
         return JS_REGEXP_NO_MATCH;
@@ -109,8 +113,7 @@ SET_BACKWARD:
     GO_ON(1);
 
 BACKREFERENCE:
-    at = match_again(image->head.flags,
-                     (js_chars){{subject.units}, (uint32_t)subject.length, IS_WIDE}, at,
+    at = match_again(image->head.flags, subject, at,
                      registers + pc->slot, pc->is_backward);
     if (at == JS_REGEXP_NOWHERE)
         goto FAIL;
@@ -135,7 +138,7 @@ RETREAT:
 retreat:
     while (!js_regexp_passes(image, pc->test, js_regexp_symbol_at(subject, at)) ||
            (IS_WIDE && pc[-1].is_by_code_point && js_regexp_splits_pair(subject, at)))
-        if (at-- == bound)
+        if (at-- == bound || js_is_halted_at(subject.halt, at))
             goto FAIL;
     if (at > bound)
         PUSH(.resume = pc, .position = (uint32_t)at - 1, .bound = (uint32_t)bound);
@@ -157,7 +160,7 @@ advance:
                      .bound = (uint32_t)bound - 1);
             GO_ON(1);
         }
-        if (!width)
+        if (!width || js_is_halted_at(subject.halt, bound))
             goto FAIL;
         at += width;
     }

@@ -64,9 +64,11 @@ static frame *drop_choices(frame *from, const frame *top)
     return kept;
 }
 
-static bool equal_but_for_case(js_chars a, js_chars b, bool is_unicode)
+static bool equal_but_for_case(js_chars a, js_chars b, bool is_unicode, js_halt *halt)
 {
     for (uint32_t i = 0; i < a.length; i++) {
+        if (js_is_halted(halt))
+            return false;
         if (is_unicode) {
             uint32_t code = js_chars_code_point_at(a, i);
             if (js_unicode_fold(code) != js_unicode_fold(js_chars_code_point_at(b, i)))
@@ -81,22 +83,23 @@ static bool equal_but_for_case(js_chars a, js_chars b, bool is_unicode)
 }
 
 /* Returns the position after the text captured in `ends`, or JS_REGEXP_NOWHERE. */
-static JS_NOINLINE size_t match_again(unsigned flags, js_chars subject, size_t at,
+static JS_NOINLINE size_t match_again(unsigned flags, js_regexp_subject whole, size_t at,
                                       const int32_t *ends, bool is_backward)
 {
     if (ends[0] < 0 || ends[1] < 0)
         return at;
+    js_chars subject = {{whole.units}, (uint32_t)whole.length, whole.is_wide};
     js_chars wanted = js_chars_slice(subject, (uint32_t)ends[0], (uint32_t)ends[1]);
     if (wanted.length > (is_backward ? at : subject.length - at))
         return JS_REGEXP_NOWHERE;
     size_t to = is_backward ? at - wanted.length : at + wanted.length;
     js_chars found = js_chars_slice(subject, (uint32_t)JS_MIN(at, to), (uint32_t)JS_MAX(at, to));
     bool is_unicode = flags & JS_REGEXP_UNICODE;
-    if (is_unicode && js_regexp_splits_pair(
-                          (js_regexp_subject){subject.data, subject.length, subject.is_wide}, to))
+    if (is_unicode && js_regexp_splits_pair(whole, to))
         return JS_REGEXP_NOWHERE;
-    bool is_equal = flags & JS_REGEXP_IGNORE_CASE ? equal_but_for_case(wanted, found, is_unicode)
-                                                  : js_chars_equal(wanted, found);
+    bool is_equal = flags & JS_REGEXP_IGNORE_CASE
+                        ? equal_but_for_case(wanted, found, is_unicode, whole.halt)
+                        : js_chars_equal(wanted, found);
     return is_equal ? to : JS_REGEXP_NOWHERE;
 }
 
@@ -151,7 +154,7 @@ JS_INLINE js_regexp_status search(const js_regexp_image *image, js_chars chars, 
                                   size_t start, bool is_sticky, js_regexp_span *captures,
                                   const js_regexp_host *host)
 {
-    js_regexp_subject subject = {chars.data, chars.length, is_wide};
+    js_regexp_subject subject = {chars.data, chars.length, is_wide, host->interrupt};
     if (!is_sticky && subject.length - start > image->max_distance_to_end)
         start = subject.length - image->max_distance_to_end;
     if (is_wide && image->head.flags & JS_REGEXP_UNICODE)
@@ -176,6 +179,8 @@ js_regexp_status js_regexp_match(const js_regexp_program *program, js_chars subj
 {
     JS_ASSERT(start <= subject.length && subject.length < INT32_MAX);
     const js_regexp_image *image = (const js_regexp_image *)program;
-    return subject.is_wide ? search(image, subject, true, start, is_sticky, captures, host)
-                           : search(image, subject, false, start, is_sticky, captures, host);
+    js_regexp_status status = subject.is_wide
+                                  ? search(image, subject, true, start, is_sticky, captures, host)
+                                  : search(image, subject, false, start, is_sticky, captures, host);
+    return js_is_halted(host->interrupt) ? JS_REGEXP_INTERRUPTED : status;
 }

@@ -17,8 +17,6 @@
 #include <tenure/heap.h>
 #include <tenure/zone.h>
 
-#include <stdatomic.h>
-
 /* X(NAME, letter, property), in the order of RegExp.prototype.flags. */
 #define JS_REGEXP_FLAGS(X)            \
     X(HAS_INDICES, 'd', hasIndices)   \
@@ -84,8 +82,8 @@ js_chars js_regexp_group_name(const js_regexp_program *program, uint32_t index, 
 /* ---- Matching ---- */
 
 typedef struct js_regexp_host {
-    tn_heap *heap;                     /* for a backtracking stack that outgrows the C stack */
-    const _Atomic uint32_t *interrupt; /* a match gives up soon after this is not zero */
+    tn_heap *heap;      /* for a backtracking stack that outgrows the C stack */
+    js_halt *interrupt; /* a match gives up soon after this is not zero */
 } js_regexp_host;
 
 /* Where a capture lies, in code units. `end` is negative if it took no part in the match. */

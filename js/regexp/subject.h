@@ -8,10 +8,14 @@
 
 #define JS_REGEXP_NOWHERE SIZE_MAX
 
+/* A scan goes this far between looks at `halt`. */
+enum { JS_REGEXP_SCAN_STEP = 1 << 16 };
+
 typedef struct js_regexp_subject {
     const void *units;
     size_t length;
     bool is_wide;
+    js_halt *halt;
 } js_regexp_subject;
 
 JS_INLINE uint32_t js_regexp_unit_at(js_regexp_subject subject, size_t at)
@@ -82,10 +86,8 @@ JS_INLINE size_t js_regexp_find_symbol(const js_regexp_image *image, js_regexp_t
     return at;
 }
 
-/* The end of the run of members from `at`, for a set that goes by units. */
-JS_INLINE size_t js_regexp_end_of_run(const js_regexp_image *image,
-                                      const js_regexp_instruction *set, js_regexp_subject subject,
-                                      size_t at, size_t limit)
+JS_INLINE size_t js_regexp_scan_run(const js_regexp_image *image, const js_regexp_instruction *set,
+                                    js_regexp_subject subject, size_t at, size_t limit)
 {
     if (subject.is_wide) {
         while (at < limit && js_regexp_member_at(image, set, subject, at))
@@ -98,6 +100,19 @@ JS_INLINE size_t js_regexp_end_of_run(const js_regexp_image *image,
     const uint8_t *stop =
         set->scan == JS_REGEXP_SCAN_UNTIL ? memchr(units + at, set->stop, limit - at) : NULL;
     return stop ? (size_t)(stop - units) : limit;
+}
+
+/* The end of the run of members from `at`, for a set that goes by units. */
+JS_INLINE size_t js_regexp_end_of_run(const js_regexp_image *image,
+                                      const js_regexp_instruction *set, js_regexp_subject subject,
+                                      size_t at, size_t limit)
+{
+    for (;;) {
+        size_t stop = JS_MIN(limit, at + JS_REGEXP_SCAN_STEP);
+        at = js_regexp_scan_run(image, set, subject, at, stop);
+        if (JS_LIKELY(at < stop) || at == limit || js_is_halted(subject.halt))
+            return at;
+    }
 }
 
 /* Where the longest span of members from `at` ends, or JS_REGEXP_NOWHERE if it has too few.
@@ -118,6 +133,8 @@ JS_INLINE size_t js_regexp_end_of_span(const js_regexp_image *image,
         at += width;
         if (++count == span->min)
             *shortest = at;
+        if (js_is_halted_at(subject.halt, count))
+            break;
     }
     return count >= span->min ? at : JS_REGEXP_NOWHERE;
 }
@@ -175,8 +192,8 @@ JS_INLINE size_t js_regexp_find_key(const js_regexp_image *image, js_regexp_subj
     return at;
 }
 
-JS_INLINE size_t js_regexp_find_start(const js_regexp_image *image, js_regexp_subject subject,
-                                      size_t at, size_t last)
+JS_INLINE size_t js_regexp_scan_for_start(const js_regexp_image *image, js_regexp_subject subject,
+                                          size_t at, size_t last)
 {
     switch ((js_regexp_search)image->search) {
     case JS_REGEXP_SEARCH_UNIT:
@@ -190,6 +207,20 @@ JS_INLINE size_t js_regexp_find_start(const js_regexp_image *image, js_regexp_su
     default:
         return js_regexp_find_symbol(image, image->first, true, subject, at,
                                      JS_MIN(last + 1, subject.length));
+    }
+}
+
+JS_INLINE size_t js_regexp_find_start(const js_regexp_image *image, js_regexp_subject subject,
+                                      size_t at, size_t last)
+{
+    for (;;) {
+        size_t stop = JS_MIN(last, at + JS_REGEXP_SCAN_STEP);
+        at = js_regexp_scan_for_start(image, subject, at, stop);
+        if (JS_LIKELY(at <= stop || stop == last))
+            return at;
+        if (js_is_halted(subject.halt))
+            return JS_REGEXP_NOWHERE;
+        at = stop + 1;
     }
 }
 

@@ -1,8 +1,8 @@
 /* Making arrays, reading array-likes, and the rules of an array's length. */
 #include "runtime/array_length.h"
 
+#include "runtime/bulk.h"
 #include "runtime/convert.h"
-#include "runtime/errors.h"
 #include "runtime/storage.h"
 
 enum { MOST_RESERVED_HOLES = 1 << 22 };
@@ -67,7 +67,7 @@ js_list js_list_of_array_like(js_runtime *rt, js_value value)
     if (length > JS_MAX_ARGUMENTS)
         js_throw_range_error(rt, "Too many arguments: the most is %d", JS_MAX_ARGUMENTS);
     js_list list = {js_new_values(rt, (size_t)length), 0, (uint32_t)length};
-    for (int64_t i = 0; i < length; i++)
+    for (int64_t i = 0; i < length; js_poll_at(rt, (uint64_t)i++))
         js_list_add(rt, &list, js_get_index(rt, object, i));
     return list;
 }
@@ -86,12 +86,12 @@ static void shorten_sparse(js_runtime *rt, js_array *array, uint32_t length)
     if (array->length - length < dictionary->used) {
         while (array->length > length &&
                js_ordinary_delete(rt, object, js_index_key(array->length - 1)))
-            array->length--;
+            js_poll_at(rt, --array->length);
         return;
     }
 
     js_list doomed = {0};
-    for (uint32_t i = 0; i < dictionary->used; i++) {
+    for (uint32_t i = 0; i < dictionary->used; js_poll_at(rt, i++)) {
         const js_entry *entry = &dictionary->entries[i];
         if (!js_key_is_index(entry->key) || js_key_index(entry->key) < length)
             continue;
@@ -100,7 +100,7 @@ static void shorten_sparse(js_runtime *rt, js_array *array, uint32_t length)
         else
             length = js_key_index(entry->key) + 1;
     }
-    for (uint32_t i = 0; i < doomed.count; i++)
+    for (uint32_t i = 0; i < doomed.count; js_poll_at(rt, i++))
         if (js_key_index(doomed.items[i]) >= length)
             js_remove_own(rt, object, doomed.items[i]);
     array->length = length;

@@ -1,4 +1,5 @@
 /* Interning strings, and converting between strings and keys. */
+#include "runtime/bulk.h"
 #include "runtime/convert.h"
 #include "runtime/weak_set.h"
 
@@ -23,7 +24,7 @@ static js_string *find_atom(js_runtime *rt, js_chars chars, uint32_t hash)
     js_string *atom;
     do
         atom = js_weak_set_next(rt, &rt->roots.atoms, &probe);
-    while (atom && !js_chars_equal(js_flat_chars(atom), chars));
+    while (atom && !js_same_chars(rt, js_flat_chars(atom), chars));
     return atom;
 }
 
@@ -40,7 +41,7 @@ static js_string *add_atom(js_runtime *rt, js_string *flat, uint32_t hash)
 
 js_string *js_atom_of_chars(js_runtime *rt, js_chars chars)
 {
-    uint32_t hash = js_chars_hash(chars);
+    uint32_t hash = js_hash_chars(rt, chars);
     js_string *atom = find_atom(rt, chars, hash);
     return atom ? atom : add_atom(rt, js_new_flat_string(rt, chars), hash);
 }

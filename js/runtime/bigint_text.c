@@ -34,7 +34,7 @@ static js_bigint *parse_long(js_runtime *rt, js_chars digits, unsigned radix, bo
 
 js_bigint *js_bigint_parse(js_runtime *rt, js_chars text)
 {
-    text = js_chars_trim(text);
+    text = js_chars_trim(text, &rt->interrupt);
     js_chars digits = text;
     bool is_negative = false;
     unsigned radix = js_radix_of_prefix(text);
@@ -44,10 +44,13 @@ js_bigint *js_bigint_parse(js_runtime *rt, js_chars text)
         radix = 10;
         is_negative = js_take_sign(&digits);
     }
-    if ((text.length && !digits.length) || js_skip_digits(digits, 0, radix) < digits.length)
+    bool is_invalid = (text.length && !digits.length) ||
+                      js_skip_digits(digits, 0, radix, &rt->interrupt) < digits.length;
+    uint32_t zero_count = js_skip_digits(digits, 0, 1, &rt->interrupt);
+    js_poll(rt);
+    if (is_invalid)
         return NULL;
 
-    uint32_t zero_count = js_skip_digits(digits, 0, 1);
     digits = js_chars_slice(digits, zero_count, digits.length);
     if (digits.length <= SHORT_LITERAL_DIGITS)
         return parse_short(rt, digits, radix, is_negative);

@@ -1,4 +1,5 @@
 /* Building a string piece by piece. */
+#include "runtime/bulk.h"
 #include "runtime/string.h"
 
 enum { FIRST_CAPACITY = 52 };
@@ -23,7 +24,7 @@ void js_builder_reserve(js_runtime *rt, js_builder *builder, uint64_t count, boo
     capacity = JS_MAX(capacity, FIRST_CAPACITY);
     js_string *buffer = js_new_blank_string(rt, capacity, is_wide);
     if (builder->buffer)
-        js_copy_chars(buffer->data, is_wide, built_chars(builder));
+        js_copy_chars(rt, buffer->data, is_wide, built_chars(builder));
     builder->buffer = buffer;
     builder->capacity = capacity;
     builder->is_wide = is_wide;
@@ -42,10 +43,10 @@ void js_builder_add_chars(js_runtime *rt, js_builder *builder, js_chars chars)
 {
     if (!chars.length)
         return;
-    bool widens = chars.is_wide && !builder->is_wide && js_chars_need_width(chars);
+    bool widens = chars.is_wide && !builder->is_wide && js_chars_need_width(rt, chars);
     if (widens || chars.length > builder->capacity - builder->length)
         js_builder_reserve(rt, builder, chars.length, widens);
-    js_copy_chars(builder->buffer->data + ((size_t)builder->length << builder->is_wide),
+    js_copy_chars(rt, builder->buffer->data + ((size_t)builder->length << builder->is_wide),
                   builder->is_wide, chars);
     builder->length += chars.length;
 }

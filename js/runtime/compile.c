@@ -22,6 +22,7 @@ static js_code *compile(js_runtime *rt, js_compilation job, js_source *source,
     job.name_zone = rt->name_zone;
     job.heap = rt->heap;
     job.stack_limit = rt->c_stack_limit;
+    job.halt = &rt->interrupt;
 
     js_compile_error error;
     js_unit *unit = try_compile(rt, &job, &error);
@@ -31,6 +32,7 @@ static js_code *compile(js_runtime *rt, js_compilation job, js_source *source,
     }
     if (unit)
         return js_link(rt, unit, true, source, model);
+    js_poll(rt);
     if (error.fault == JS_FAULT_MEMORY)
         js_throw_out_of_memory(rt);
     js_throw_error_at(rt, error.fault == JS_FAULT_SYNTAX ? JS_SYNTAX_ERROR : JS_RANGE_ERROR, source,

@@ -1,7 +1,7 @@
 #include "runtime/convert.h"
 
 #include "runtime/bigint.h"
-#include "runtime/errors.h"
+#include "runtime/bulk.h"
 #include "text/numbers.h"
 
 js_value js_ordinary_to_primitive(js_runtime *rt, js_object *object, js_hint hint)
@@ -55,7 +55,8 @@ double js_convert_to_number(js_runtime *rt, js_value value)
     if (!js_is_cell(value))
         return value == JS_UNDEFINED ? NAN : value == JS_TRUE;
     if (js_is_string(value))
-        return js_chars_to_number(js_string_chars(rt, js_as_string(value)));
+        return js_unless_halted(
+            rt, js_chars_to_number(js_string_chars(rt, js_as_string(value)), &rt->interrupt));
     js_throw_type_error(rt, "Cannot convert a %s value to a number",
                         js_is_symbol(value) ? "Symbol" : "BigInt");
 }

@@ -1,6 +1,6 @@
 #include "runtime/dictionary.h"
 
-#include "runtime/errors.h"
+#include "runtime/bulk.h"
 
 enum { MOST_ENTRIES = 1 << (31 - JS_ENTRY_ATTRIBUTE_BITS) };
 
@@ -28,7 +28,7 @@ js_dictionary *js_dictionary_rebuild(js_runtime *rt, const js_dictionary *dictio
 {
     js_dictionary *copy =
         js_new_dictionary(rt, dictionary->count + JS_MAX(dictionary->count / 2, more_count));
-    for (uint32_t i = 0; i < dictionary->used; i++) {
+    for (uint32_t i = 0; i < dictionary->used; js_poll_at(rt, i++)) {
         const js_entry *entry = &dictionary->entries[i];
         if (entry->key)
             js_dictionary_add(rt, copy, entry->key, entry->value, js_entry_attributes(entry));

@@ -1,6 +1,6 @@
 /* Growing and shrinking dense elements, and moving indices between them and the dictionary. */
 #include "runtime/array.h"
-#include "runtime/errors.h"
+#include "runtime/bulk.h"
 #include "runtime/storage.h"
 
 /* Elements grow past a gap of up to LONGEST_GAP, and beyond that size only while one in
@@ -18,7 +18,7 @@ static void reallocate(js_runtime *rt, js_object *object, uint32_t head, uint32_
     elements->head = head;
     elements->capacity = capacity;
     if (count)
-        js_store_values(rt, elements, elements->items + head + at, js_items(object), count);
+        js_move_values(rt, elements, elements->items + head + at, js_items(object), count);
     js_store_cell(rt, object, &object->elements, elements);
 }
 
@@ -36,7 +36,7 @@ void js_init_elements(js_runtime *rt, js_object *object, const js_value *values,
     require_dense_length(rt, count);
     reallocate(rt, object, 0, count, 0, 0);
     if (values)
-        js_store_values(rt, object->elements, object->elements->items, values, count);
+        js_move_values(rt, object->elements, object->elements->items, values, count);
 }
 
 void js_reserve_elements(js_runtime *rt, js_object *object, uint64_t capacity)
@@ -49,11 +49,11 @@ void js_reserve_elements(js_runtime *rt, js_object *object, uint64_t capacity)
     reallocate(rt, object, 0, JS_MAX((uint32_t)capacity, grown), 0, old);
 }
 
-static uint32_t count_elements(const js_object *object)
+static uint32_t count_elements(js_runtime *rt, const js_object *object)
 {
     const js_value *items = js_items(object);
     uint32_t count = 0;
-    for (uint32_t i = 0; i < object->elements->capacity; i++)
+    for (uint32_t i = 0; i < object->elements->capacity; js_poll_at(rt, i++))
         count += items[i] != JS_HOLE;
     return count;
 }
@@ -63,7 +63,8 @@ bool js_try_reserve_index(js_runtime *rt, js_object *object, uint32_t index)
     if (index < object->elements->capacity)
         return true;
     if (index >= JS_MAX_DENSE_LENGTH ||
-        (index > LONGEST_GAP && count_elements(object) < (index - LONGEST_GAP) / LEAST_DENSITY + 1))
+        (index > LONGEST_GAP &&
+         count_elements(rt, object) < (index - LONGEST_GAP) / LEAST_DENSITY + 1))
         return false;
     js_reserve_elements(rt, object, index + 1);
     return true;
@@ -75,20 +76,20 @@ void js_make_sparse(js_runtime *rt, js_object *object)
         return;
     js_make_dictionary(rt, object, 0);
     js_dictionary *dictionary =
-        js_dictionary_rebuild(rt, object->dictionary, count_elements(object) + 1);
-    js_make_dictionary(rt, object, JS_SHAPE_SPARSE);
-    for (uint32_t i = 0; i < object->elements->capacity; i++)
+        js_dictionary_rebuild(rt, object->dictionary, count_elements(rt, object) + 1);
+    for (uint32_t i = 0; i < object->elements->capacity; js_poll_at(rt, i++))
         if (js_items(object)[i])
             js_dictionary_add(rt, dictionary, js_index_key(i), js_items(object)[i], JS_ORDINARY);
+    js_make_dictionary(rt, object, JS_SHAPE_SPARSE);
     js_store_cell(rt, object, &object->dictionary, dictionary);
     js_store_cell(rt, object, &object->elements, rt->roots.no_elements);
 }
 
 /* The capacity that the dictionary's indices need as elements, or 0 if they should stay. */
-static uint32_t dense_capacity(const js_dictionary *dictionary)
+static uint32_t dense_capacity(js_runtime *rt, const js_dictionary *dictionary)
 {
     uint64_t count = 0, end = 0;
-    for (uint32_t i = 0; i < dictionary->used; i++) {
+    for (uint32_t i = 0; i < dictionary->used; js_poll_at(rt, i++)) {
         const js_entry *entry = &dictionary->entries[i];
         if (!js_key_is_index(entry->key))
             continue;
@@ -106,23 +107,24 @@ void js_try_make_dense(js_runtime *rt, js_object *object)
     if (old->flags != (JS_SHAPE_DICTIONARY | JS_SHAPE_SPARSE))
         return;
     js_dictionary *sparse = object->dictionary;
-    uint32_t capacity = dense_capacity(sparse), name_count = 0;
+    uint32_t capacity = dense_capacity(rt, sparse), name_count = 0;
     if (!capacity)
         return;
-    for (uint32_t i = 0; i < sparse->used; i++)
+    for (uint32_t i = 0; i < sparse->used; js_poll_at(rt, i++))
         name_count += sparse->entries[i].key && !js_key_is_index(sparse->entries[i].key);
 
     js_shape *shape = js_root_shape(rt, old->class, old->prototype, 0, JS_SHAPE_DICTIONARY);
     js_dictionary *names = js_new_dictionary(rt, name_count);
-    reallocate(rt, object, 0, capacity, 0, 0);
-    for (uint32_t i = 0; i < sparse->used; i++) {
+    js_elements *elements = js_new_cell_with_tail(rt, JS_CLASS_ELEMENTS, capacity);
+    elements->capacity = capacity;
+    for (uint32_t i = 0; i < sparse->used; js_poll_at(rt, i++)) {
         const js_entry *entry = &sparse->entries[i];
         if (js_key_is_index(entry->key))
-            js_store(rt, object->elements, &js_items(object)[js_key_index(entry->key)],
-                     entry->value);
+            js_store(rt, elements, &elements->items[js_key_index(entry->key)], entry->value);
         else if (entry->key)
             js_dictionary_add(rt, names, entry->key, entry->value, js_entry_attributes(entry));
     }
+    js_store_cell(rt, object, &object->elements, elements);
     js_store_cell(rt, object, &object->dictionary, names);
     js_store_cell(rt, object, &object->shape, shape);
 }
@@ -130,18 +132,18 @@ void js_try_make_dense(js_runtime *rt, js_object *object)
 static void clear(js_runtime *rt, js_object *object, uint32_t start, uint32_t end)
 {
     js_value *items = js_items(object);
-    for (uint32_t i = start; i < end; i++)
+    for (uint32_t i = start; i < end; js_poll_at(rt, i++ - start))
         js_store(rt, object->elements, &items[i], JS_HOLE);
 }
 
 void js_array_drop_front(js_runtime *rt, js_array *array, uint32_t count)
 {
     js_elements *elements = array->object.elements;
+    uint32_t stored = JS_MIN(count, elements->capacity);
+    clear(rt, &array->object, 0, stored);
     array->length -= count;
-    count = JS_MIN(count, elements->capacity);
-    clear(rt, &array->object, 0, count);
-    elements->head += count;
-    elements->capacity -= count;
+    elements->head += stored;
+    elements->capacity -= stored;
 }
 
 void js_array_open_front(js_runtime *rt, js_array *array, uint32_t count)

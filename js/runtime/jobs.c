@@ -1,5 +1,6 @@
 /* The job queue is a ring in roots.jobs, whose capacity is a power of two. A job is a function and
  * three values, so adding one allocates nothing. */
+#include "runtime/bulk.h"
 #include "runtime/promise.h"
 #include "runtime/runtime.h"
 
@@ -23,7 +24,7 @@ static JS_NOINLINE void grow(js_runtime *rt, uint64_t needed)
     while (capacity < needed)
         capacity *= 2;
     js_value *ring = js_new_values(rt, capacity * JOB_WORDS);
-    for (uint32_t i = 0; i < rt->job_count; i++)
+    for (uint32_t i = 0; i < rt->job_count; js_poll_at(rt, i++))
         js_store_values(rt, ring, ring + (size_t)i * JOB_WORDS, job_at(rt, i), JOB_WORDS);
     rt->roots.jobs = ring;
     rt->job_head = 0;

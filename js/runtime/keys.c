@@ -1,22 +1,39 @@
 /* Listing an object's keys. */
 #include "runtime/keys.h"
 
-#include <stdlib.h>
-
+#include "runtime/bulk.h"
 #include "runtime/convert.h"
-#include "runtime/errors.h"
 #include "runtime/site.h"
 
-static int compare_indices(const void *a, const void *b)
+/* A radix sort: qsort would allocate outside the limit, and hear no interrupt. */
+static const uint32_t *sorted(js_runtime *rt, uint32_t *indices, uint32_t count)
 {
-    uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
-    return (left > right) - (left < right);
+    uint32_t ordered = 1;
+    while (ordered < count && indices[ordered - 1] < indices[ordered])
+        js_poll_at(rt, ordered++);
+    if (ordered >= count)
+        return indices;
+    uint32_t *spare = js_new_bytes(rt, count * sizeof *spare);
+    for (unsigned shift = 0; shift < 32; shift += 8) {
+        uint32_t starts[UINT8_MAX + 2] = {0}, *from = indices;
+        for (uint32_t i = 0; i < count; js_poll_at(rt, i++))
+            starts[(uint8_t)(from[i] >> shift) + 1]++;
+        if (starts[1] == count)
+            continue;
+        for (unsigned digit = 1; digit <= UINT8_MAX; digit++)
+            starts[digit] += starts[digit - 1];
+        for (uint32_t i = 0; i < count; js_poll_at(rt, i++))
+            spare[starts[(uint8_t)(from[i] >> shift)]++] = from[i];
+        indices = spare;
+        spare = from;
+    }
+    return indices;
 }
 
 /* In this file, only properties that have all the `required` attributes are listed. */
 static void list_indices(js_runtime *rt, js_object *object, unsigned required, js_list *keys)
 {
-    for (uint32_t i = 0; i < object->elements->capacity; i++)
+    for (uint32_t i = 0; i < object->elements->capacity; js_poll_at(rt, i++))
         if (js_items(object)[i])
             js_list_add(rt, keys, js_index_key(i));
     if (!(object->shape->flags & JS_SHAPE_SPARSE))
@@ -24,14 +41,14 @@ static void list_indices(js_runtime *rt, js_object *object, unsigned required, j
 
     const js_dictionary *dictionary = object->dictionary;
     uint32_t *indices = js_new_bytes(rt, dictionary->count * sizeof *indices), count = 0;
-    for (uint32_t i = 0; i < dictionary->used; i++) {
+    for (uint32_t i = 0; i < dictionary->used; js_poll_at(rt, i++)) {
         const js_entry *entry = &dictionary->entries[i];
         if (js_key_is_index(entry->key) && (entry->link & required) == required)
             indices[count++] = js_key_index(entry->key);
     }
-    qsort(indices, count, sizeof *indices, compare_indices);
-    for (uint32_t i = 0; i < count; i++)
-        js_list_add(rt, keys, js_index_key(indices[i]));
+    const uint32_t *in_order = sorted(rt, indices, count);
+    for (uint32_t i = 0; i < count; js_poll_at(rt, i++))
+        js_list_add(rt, keys, js_index_key(in_order[i]));
 }
 
 /* `kind` is JS_CELL_STRING or JS_CELL_SYMBOL. */
@@ -46,7 +63,7 @@ static void list_names(js_runtime *rt, js_object *object, uint32_t kind, unsigne
 {
     if (object->shape->flags & JS_SHAPE_DICTIONARY) {
         const js_dictionary *dictionary = object->dictionary;
-        for (uint32_t i = 0; i < dictionary->used; i++)
+        for (uint32_t i = 0; i < dictionary->used; js_poll_at(rt, i++))
             if (is_listed(dictionary->entries[i].key, dictionary->entries[i].link, kind, required))
                 js_list_add(rt, keys, dictionary->entries[i].key);
         return;
@@ -94,7 +111,7 @@ static js_list enumerable_keys(js_runtime *rt, js_object *object)
         keys.count = keys.capacity = js_values_count(keys.items);
     } else if (object->shape->flags & JS_SHAPE_EXOTIC_INDICES) {
         js_list all = js_own_keys(rt, object);
-        for (uint32_t i = 0; i < all.count; i++)
+        for (uint32_t i = 0; i < all.count; js_poll_at(rt, i++))
             if (!js_is_symbol(all.items[i]) && is_enumerable(rt, object, all.items[i]))
                 js_list_add(rt, &keys, all.items[i]);
     } else {
@@ -108,7 +125,7 @@ js_list js_enumerable_own_keys(js_runtime *rt, js_object *object)
 {
     bool is_shared = has_only_slots(object);
     js_list keys = enumerable_keys(rt, object);
-    for (uint32_t i = 0; !is_shared && i < keys.count; i++)
+    for (uint32_t i = 0; !is_shared && i < keys.count; js_poll_at(rt, i++))
         if (js_key_is_index(keys.items[i]))
             js_store(rt, keys.items, &keys.items[i], js_key_to_value(rt, keys.items[i]));
     return keys;
@@ -163,7 +180,7 @@ static js_list keys_of_chain(js_runtime *rt, js_object *object)
     for (; object; object = js_get_prototype(rt, object)) {
         js_poll(rt);
         js_list own = js_own_keys(rt, object);
-        for (uint32_t i = 0; i < own.count; i++) {
+        for (uint32_t i = 0; i < own.count; js_poll_at(rt, i++)) {
             js_key key = own.items[i];
             js_descriptor found;
             if (js_is_symbol(key) || js_dictionary_find(seen, key) ||

@@ -2,7 +2,7 @@
 #include "runtime/link.h"
 
 #include "runtime/bigint.h"
-#include "runtime/errors.h"
+#include "runtime/bulk.h"
 #include "runtime/globals.h"
 
 #define ROUTINE_REFS                                                                       \
@@ -92,7 +92,7 @@ js_code *js_link(js_runtime *rt, js_unit *unit, bool owns_unit, js_source *sourc
     code->parameter_count = unit->parameter_count;
     code->set_count = (uint16_t)(1 + unit->parameter_count + unit->cleared_count);
 
-    for (uint32_t i = 0; i < unit->entry_count; i++) {
+    for (uint32_t i = 0; i < unit->entry_count; js_poll_at(rt, i++)) {
         const js_pool_entry *entry = &unit->entries[i];
         js_value *word = &code->pool[entry->word];
         js_store(rt, code, word, first_word(rt, entry));

@@ -1,4 +1,5 @@
 #include "runtime/memory.h"
+#include "runtime/bulk.h"
 
 const js_class_spec js_bytes_class = {.type = {.name = "bytes", .tail = TN_TAIL_BYTES}};
 const js_class_spec js_values_class = {.type = {.name = "values", .tail = TN_TAIL_VALUES}};
@@ -26,7 +27,7 @@ void js_list_grow(js_runtime *rt, js_list *list)
     uint32_t capacity = JS_MAX(list->count * 2, 8);
     js_value *items = js_new_values(rt, capacity);
     if (list->count)
-        js_store_values(rt, items, items, list->items, list->count);
+        js_move_values(rt, items, items, list->items, list->count);
     list->items = items;
     list->capacity = capacity;
 }

@@ -1,11 +1,13 @@
 /* Ropes and slices.
  *
- * Flattening copies a rope into a buffer, and makes it a slice of that. If the rope starts with a
- * slice that ends where its buffer's characters do, the rest is appended in place, and a buffer
- * that is too small for that is doubled. So a loop that appends and reads costs time linear in the
- * text.
+ * Flattening copies a rope into a buffer, and makes it a slice of that. If most of the rope is a
+ * slice that reaches the edge of its buffer's characters, the rest is written beside it in place,
+ * and a buffer that is too small for that is replaced by one with room to spare. So a loop that
+ * appends or prepends, and reads, costs time linear in the text.
+ *
+ * No script sees a buffer. Its characters lie from its `hash` to its `length`.
  */
-#include "runtime/errors.h"
+#include "runtime/bulk.h"
 
 /* Shorter results are copied: that takes no more room than a js_indirect_string. */
 enum { LEAST_INDIRECT_LENGTH = 21 };
@@ -29,62 +31,90 @@ JS_INLINE js_chars leaf_chars(js_string *leaf)
     return js_chars_slice(js_flat_chars(slice->left), slice->offset, slice->offset + slice->length);
 }
 
-/* Writes the characters of `string` from `skipped` on, where that is 0 or the length of its first
- * leaf. It recurses into the shorter side, so no deeper than the logarithm of the length. */
-static void write_rope(js_string *string, uint8_t *to, bool is_wide, uint32_t skipped)
+/* Recurses into the shorter side, so no deeper than the logarithm of the length. */
+static void write_rope(js_runtime *rt, js_string *string, uint8_t *to, bool is_wide)
 {
     while (string->flags & JS_STRING_ROPE) {
+        if (JS_UNLIKELY(string->length > JS_BULK_STEP))
+            js_poll(rt);
         js_string *left = as_indirect(string)->left, *right = as_indirect(string)->right;
         uint8_t *right_to = to + ((size_t)left->length << is_wide);
         if (left->length > right->length) {
-            write_rope(right, right_to, is_wide, 0);
+            write_rope(rt, right, right_to, is_wide);
             string = left;
         } else {
-            write_rope(left, to, is_wide, skipped);
+            write_rope(rt, left, to, is_wide);
             string = right;
             to = right_to;
-            skipped = 0;
         }
     }
-    if (!skipped)
-        js_copy_chars(to, is_wide, leaf_chars(string));
+    js_chars chars = leaf_chars(string);
+    if (chars.data != to)
+        js_copy_chars(rt, to, is_wide, chars);
 }
 
-/* The first leaf of `rope` if that is a slice that ends its buffer, or else NULL. */
-static js_indirect_string *growing_start(js_string *rope)
+/* A slice that is over half of a rope, and how many units the rope has on each side of it. */
+typedef struct core {
+    js_indirect_string *slice; /* NULL unless its buffer could grow on those sides */
+    uint32_t before, after;
+} core;
+
+static core find_core(js_runtime *rt, js_string *rope)
 {
-    while (rope->flags & JS_STRING_ROPE)
-        rope = as_indirect(rope)->left;
-    if (!(rope->flags & JS_STRING_SLICE))
-        return NULL;
-    js_indirect_string *slice = as_indirect(rope);
-    bool is_last = slice->offset + slice->length == slice->left->length;
-    return is_last && slice->left->flags & JS_STRING_BUFFER ? slice : NULL;
+    js_string *part = rope;
+    uint32_t before = 0;
+    for (uint32_t depth = 0; part->flags & JS_STRING_ROPE; js_poll_at(rt, depth++)) {
+        js_string *left = as_indirect(part)->left, *right = as_indirect(part)->right;
+        part = left->length > right->length ? left : right;
+        if (part->length <= rope->length / 2)
+            return (core){0};
+        before += left->length > right->length ? 0 : left->length;
+    }
+    if (!(part->flags & JS_STRING_SLICE))
+        return (core){0};
+    js_indirect_string *slice = as_indirect(part);
+    const js_string *buffer = slice->left;
+    uint32_t after = rope->length - before - slice->length;
+    bool can_grow = buffer->flags & JS_STRING_BUFFER &&
+                    (!before || slice->offset == buffer->hash) &&
+                    (!after || slice->offset + slice->length == buffer->length);
+    return can_grow ? (core){slice, before, after} : (core){0};
 }
 
-static bool has_room(const js_string *buffer, uint32_t end, bool is_wide)
+static bool has_room(core found, bool is_wide)
 {
-    return is_wide == !!(buffer->flags & JS_STRING_WIDE) &&
-           sizeof *buffer + ((size_t)end << is_wide) <= tn_size_of(buffer);
+    const js_string *buffer = found.slice->left;
+    size_t end = (size_t)found.slice->offset + found.slice->length + found.after;
+    return is_wide == !!(buffer->flags & JS_STRING_WIDE) && found.before <= found.slice->offset &&
+           sizeof *buffer + (end << is_wide) <= tn_size_of(buffer);
+}
+
+/* Empty. Growth is given room to spare, and some of that in front once there has been any there. */
+static js_string *new_buffer(js_runtime *rt, uint32_t length, bool is_wide, core found)
+{
+    uint32_t spare = found.slice ? JS_MIN(length, JS_MAX_STRING_LENGTH - length) / 2 : 0;
+    uint32_t front = 0, back = spare;
+    if (found.before || (found.slice && found.slice->left->hash)) {
+        front = spare / 2;
+        back = spare - front;
+    }
+    js_string *buffer = js_new_blank_string(rt, front + length + back, is_wide);
+    buffer->flags |= JS_STRING_BUFFER;
+    buffer->hash = buffer->length = front;
+    return buffer;
 }
 
 static void flatten(js_runtime *rt, js_string *string)
 {
     bool is_wide = string->flags & JS_STRING_WIDE;
-    uint32_t length = string->length, offset = 0, skipped = 0;
-    js_indirect_string *start = growing_start(string);
-    js_string *buffer;
-    if (start && has_room(start->left, start->offset + length, is_wide)) {
-        buffer = start->left;
-        offset = start->offset;
-        skipped = start->length;
-    } else {
-        uint32_t spare = start && start->length > length / 2 ? length / 2 : 0;
-        buffer = js_new_blank_string(rt, JS_MIN(length + spare, JS_MAX_STRING_LENGTH), is_wide);
-        buffer->flags |= JS_STRING_BUFFER;
-    }
-    write_rope(string, buffer->data + ((size_t)offset << is_wide), is_wide, skipped);
-    buffer->length = offset + length;
+    core found = find_core(rt, string);
+    bool is_in_place = found.slice && has_room(found, is_wide);
+    js_string *buffer =
+        is_in_place ? found.slice->left : new_buffer(rt, string->length, is_wide, found);
+    uint32_t offset = is_in_place ? found.slice->offset - found.before : buffer->hash;
+    write_rope(rt, string, buffer->data + ((size_t)offset << is_wide), is_wide);
+    buffer->hash = JS_MIN(buffer->hash, offset);
+    buffer->length = JS_MAX(buffer->length, offset + string->length);
 
     js_indirect_string *rope = as_indirect(string);
     rope->flags ^= JS_STRING_ROPE | JS_STRING_SLICE;
@@ -125,8 +155,8 @@ js_string *js_concat(js_runtime *rt, js_string *left, js_string *right)
 
     /* Both are too short to be indirect. */
     js_string *joined = js_new_blank_string(rt, length, width);
-    js_copy_chars(joined->data, width, js_flat_chars(left));
-    js_copy_chars(joined->data + (left->length << !!width), width, js_flat_chars(right));
+    js_copy_chars(rt, joined->data, width, js_flat_chars(left));
+    js_copy_chars(rt, joined->data + (left->length << !!width), width, js_flat_chars(right));
     return joined;
 }
 

@@ -1,5 +1,5 @@
 /* Source text, and places in it. */
-#include "runtime/errors.h"
+#include "runtime/bulk.h"
 #include "text/unicode.h"
 #include "text/utf8.h"
 
@@ -27,9 +27,9 @@ static js_source *new_source(js_runtime *rt, js_string *name, size_t length, boo
 
 js_source *js_new_source(js_runtime *rt, js_string *name, js_chars text)
 {
-    bool is_wide = js_chars_need_width(text);
+    bool is_wide = js_chars_need_width(rt, text);
     js_source *source = new_source(rt, name, text.length, is_wide);
-    js_copy_chars(source->text->data, is_wide, text);
+    js_copy_chars(rt, source->text->data, is_wide, text);
     return source;
 }
 

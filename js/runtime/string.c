@@ -1,5 +1,5 @@
 /* Making flat strings and symbols, and comparing strings. */
-#include "runtime/errors.h"
+#include "runtime/bulk.h"
 #include "text/utf8.h"
 
 const js_class_spec js_flat_string_class = {
@@ -24,34 +24,11 @@ js_string *js_new_blank_string(js_runtime *rt, uint64_t length, bool is_wide)
     return string;
 }
 
-void js_copy_chars(void *to, bool is_wide, js_chars from)
-{
-    if (is_wide == from.is_wide) {
-        if (from.length)
-            memcpy(to, from.data, (size_t)from.length << is_wide);
-    } else if (is_wide) {
-        for (uint32_t i = 0; i < from.length; i++)
-            ((uint16_t *)to)[i] = from.narrow[i];
-    } else {
-        for (uint32_t i = 0; i < from.length; i++)
-            ((uint8_t *)to)[i] = (uint8_t)from.wide[i];
-    }
-}
-
-bool js_chars_need_width(js_chars chars)
-{
-    if (chars.is_wide)
-        for (uint32_t i = 0; i < chars.length; i++)
-            if (chars.wide[i] > 0xff)
-                return true;
-    return false;
-}
-
 js_string *js_new_flat_string(js_runtime *rt, js_chars chars)
 {
-    bool is_wide = js_chars_need_width(chars);
+    bool is_wide = js_chars_need_width(rt, chars);
     js_string *string = js_new_blank_string(rt, chars.length, is_wide);
-    js_copy_chars(string->data, is_wide, chars);
+    js_copy_chars(rt, string->data, is_wide, chars);
     return string;
 }
 
@@ -105,7 +82,7 @@ const char *js_string_to_utf8(js_runtime *rt, js_string *string, size_t *size)
 
 uint32_t js_string_compute_hash(js_runtime *rt, js_string *string)
 {
-    string->hash = js_chars_hash(js_string_chars(rt, string));
+    string->hash = js_hash_chars(rt, js_string_chars(rt, string));
     string->flags |= JS_STRING_HASHED;
     return string->hash;
 }
@@ -115,18 +92,11 @@ bool js_string_contents_equal(js_runtime *rt, js_string *a, js_string *b)
     if (a->flags & b->flags & JS_STRING_HASHED && a->hash != b->hash)
         return false;
     js_chars a_chars = js_string_chars(rt, a);
-    return js_chars_equal(a_chars, js_string_chars(rt, b));
+    return js_same_chars(rt, a_chars, js_string_chars(rt, b));
 }
 
 int js_string_compare(js_runtime *rt, js_string *a, js_string *b)
 {
-    js_chars left = js_string_chars(rt, a), right = js_string_chars(rt, b);
-    uint32_t common = JS_MIN(left.length, right.length);
-    int order = 0;
-    if (!left.is_wide && !right.is_wide)
-        order = memcmp(left.data, right.data, common);
-    else
-        for (uint32_t i = 0; i < common && !order; i++)
-            order = js_chars_at(left, i) - js_chars_at(right, i);
-    return order ? order : (int)left.length - (int)right.length;
+    js_chars a_chars = js_string_chars(rt, a);
+    return js_compare_chars(rt, a_chars, js_string_chars(rt, b));
 }

@@ -76,7 +76,7 @@ JS_INLINE bool js_string_equal(js_runtime *rt, js_string *a, js_string *b)
 int js_string_compare(js_runtime *rt, js_string *a, js_string *b);
 
 /* The first place at or after `start` where `needle` is, or -1. Linear in the two lengths. */
-int32_t js_chars_find(js_chars haystack, js_chars needle, uint32_t start);
+int32_t js_chars_find(js_runtime *rt, js_chars haystack, js_chars needle, uint32_t start);
 
 /* UTF-8 and a null byte, in a cell. `size`, which leaves that byte out, may be NULL. */
 const char *js_string_to_utf8(js_runtime *rt, js_string *string, size_t *size);
@@ -87,9 +87,6 @@ const char *js_string_to_utf8(js_runtime *rt, js_string *string, size_t *size);
 js_string *js_new_blank_string(js_runtime *rt, uint64_t length, bool is_wide);
 
 JS_COLD _Noreturn void js_throw_string_too_long(js_runtime *rt);
-
-/* Whether some unit is above 0xff. */
-bool js_chars_need_width(js_chars chars);
 
 /* A copy, narrowed if it can be. The first is always a new cell. */
 js_string *js_new_flat_string(js_runtime *rt, js_chars chars);
@@ -109,9 +106,6 @@ JS_INLINE js_string *js_string_of_unit(js_runtime *rt, uint16_t unit)
 /* Both take constant time. start <= end <= the length. */
 js_string *js_concat(js_runtime *rt, js_string *left, js_string *right);
 js_string *js_substring(js_runtime *rt, js_string *string, uint32_t start, uint32_t end);
-
-/* Copies `from` to `to`, which has that width. If it is narrow, every unit fits. */
-void js_copy_chars(void *to, bool is_wide, js_chars from);
 
 js_symbol *js_new_symbol(js_runtime *rt, js_value description);
 

@@ -1,4 +1,5 @@
 #include "runtime/weak_set.h"
+#include "runtime/bulk.h"
 
 enum { LEAST_CAPACITY = 256, MOST_CAPACITY = 1 << 30 };
 
@@ -25,7 +26,7 @@ static void rebuild(js_runtime *rt, js_weak_set *set)
 {
     uint32_t old_capacity = js_values_count(set->cells);
     uint64_t live = 0;
-    for (uint32_t i = 0; i < old_capacity; i++)
+    for (uint32_t i = 0; i < old_capacity; js_poll_at(rt, i++))
         live += tn_load_weak_value(rt->mutator, &set->cells[i]) != 0;
 
     uint32_t capacity = LEAST_CAPACITY;
@@ -34,7 +35,7 @@ static void rebuild(js_runtime *rt, js_weak_set *set)
             js_throw_out_of_memory(rt);
 
     js_weak_set fresh = new_set(rt, capacity);
-    for (uint32_t i = 0; i < old_capacity; i++) {
+    for (uint32_t i = 0; i < old_capacity; js_poll_at(rt, i++)) {
         js_value cell = tn_load_weak_value(rt->mutator, &set->cells[i]);
         if (cell)
             insert(rt, &fresh, cell, set->hashes[i]);

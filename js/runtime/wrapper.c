@@ -1,4 +1,5 @@
 /* The objects that stand for primitives. */
+#include "runtime/bulk.h"
 #include "runtime/convert.h"
 #include "runtime/realm.h"
 
@@ -50,7 +51,7 @@ static bool define_own(js_runtime *rt, js_object *object, js_key key, const js_d
 static js_list own_keys(js_runtime *rt, js_object *object)
 {
     js_list keys = {0};
-    for (uint32_t i = 0; i < wrapped(object)->length; i++)
+    for (uint32_t i = 0; i < wrapped(object)->length; js_poll_at(rt, i++))
         js_list_add(rt, &keys, js_index_key(i));
     js_ordinary_own_keys(rt, object, &keys);
     return keys;

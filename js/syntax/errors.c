@@ -98,3 +98,8 @@ void js_fail_memory(js_parser *p)
     snprintf(p->error->message, sizeof p->error->message, "out of memory");
     escape(p, JS_FAULT_MEMORY, p->token.start);
 }
+
+void js_fail_halted(js_parser *p)
+{
+    escape(p, JS_FAULT_HALTED, p->token.start);
+}

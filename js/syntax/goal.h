@@ -24,7 +24,8 @@ typedef enum js_print_flags {
 typedef enum js_compile_fault {
     JS_FAULT_SYNTAX,
     JS_FAULT_LIMIT, /* too deep or too large */
-    JS_FAULT_MEMORY
+    JS_FAULT_MEMORY,
+    JS_FAULT_HALTED
 } js_compile_fault;
 
 typedef struct js_compile_error {

@@ -328,6 +328,7 @@ void js_lex(js_parser *p)
 {
     if (JS_UNLIKELY(p->tokens_to))
         js_print_token(p);
+    js_check_halt(p);
     js_lex_from(p, p->token.end);
 }
 

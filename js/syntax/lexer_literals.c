@@ -54,14 +54,14 @@ static uint32_t lex_prefixed(js_parser *p, uint32_t start, unsigned radix)
     uint32_t end = skip_digits(p, start + 2, radix);
     if (js_source_at(p, end) == 'n')
         return lex_bigint_suffix(p, end);
-    p->token.number = js_parse_radix_chars(js_chars_slice(p->source, start + 2, end), radix);
+    p->token.number = js_parse_radix_chars(js_chars_slice(p->source, start + 2, end), radix, NULL);
     return end;
 }
 
 static uint32_t lex_fraction(js_parser *p, uint32_t start, uint32_t integer_end)
 {
     uint32_t end = skip_fraction_and_exponent(p, integer_end);
-    p->token.number = js_parse_decimal_chars(js_chars_slice(p->source, start, end));
+    p->token.number = js_parse_decimal_chars(js_chars_slice(p->source, start, end), NULL);
     return end;
 }
 
@@ -74,7 +74,7 @@ static uint32_t lex_legacy(js_parser *p, uint32_t start)
         is_octal &= is_digit_at(p, end, 8);
     if (!is_octal)
         return lex_fraction(p, start, end);
-    p->token.number = js_parse_radix_chars(js_chars_slice(p->source, start, end), 8);
+    p->token.number = js_parse_radix_chars(js_chars_slice(p->source, start, end), 8, NULL);
     return end;
 }
 

@@ -113,6 +113,7 @@ js_program *js_parse(const js_parse_options *options, js_compile_error *error)
     p->zone = options->zone;
     p->name_zone = options->name_zone;
     p->stack_limit = options->stack_limit;
+    p->halt = options->halt;
     p->eager_at = p->skip_at = JS_NO_POSITION;
     p->options = options;
     p->error = error;

@@ -30,6 +30,7 @@ typedef struct js_parse_options {
      * rewinds the first as it goes. It installs no handler: an allocation may return NULL. */
     tn_zone *zone, *name_zone;
     uintptr_t stack_limit;
+    js_halt *halt;
 
     /* js_print_flags. With any of them, every inner function keeps its tree. */
     unsigned print;

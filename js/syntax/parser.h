@@ -125,6 +125,7 @@ typedef struct js_parser {
     FILE *tokens_to; /* NULL unless they are printed */
     tn_zone *zone, *name_zone;
     uintptr_t stack_limit;
+    js_halt *halt;
 
     js_name **names; /* open addressing */
     uint32_t name_mask, name_count;
@@ -178,6 +179,13 @@ JS_COLD _Noreturn void js_fail_unterminated(js_parser *p, uint32_t position, con
 JS_COLD _Noreturn void js_fail_await(js_parser *p, uint32_t position);
 JS_COLD _Noreturn void js_fail_limit(js_parser *p, uint32_t position, const char *message);
 JS_COLD _Noreturn void js_fail_memory(js_parser *p);
+JS_COLD _Noreturn void js_fail_halted(js_parser *p);
+
+JS_INLINE void js_check_halt(js_parser *p)
+{
+    if (js_is_halted(p->halt))
+        js_fail_halted(p);
+}
 
 JS_INLINE void js_check_depth(js_parser *p)
 {

@@ -89,17 +89,32 @@ static inline bool js_chars_equal(js_chars a, js_chars b)
     return true;
 }
 
-/* Equal runs hash alike, whatever their widths. */
-static inline uint32_t js_chars_hash(js_chars chars)
+/* The rotation lets a seed's high bits decide which texts collide. */
+static inline uint32_t js_mix_unit(uint32_t hash, uint32_t unit)
 {
-    uint32_t hash = chars.length;
+    return ((hash << 11 | hash >> 21) ^ unit) * 0x9e3779b1;
+}
+
+/* Continues `hash` over `chars`. Equal runs hash alike, whatever their widths. */
+static inline uint32_t js_chars_mix(uint32_t hash, js_chars chars)
+{
     if (chars.is_wide)
         for (uint32_t i = 0; i < chars.length; i++)
-            hash = (hash ^ chars.wide[i]) * 0x01000193;
+            hash = js_mix_unit(hash, chars.wide[i]);
     else
         for (uint32_t i = 0; i < chars.length; i++)
-            hash = (hash ^ chars.narrow[i]) * 0x01000193;
+            hash = js_mix_unit(hash, chars.narrow[i]);
+    return hash;
+}
+
+static inline uint32_t js_finish_hash(uint32_t hash)
+{
     return (hash ^ hash >> 15) * 0x9e3779b1;
+}
+
+static inline uint32_t js_chars_hash(js_chars chars)
+{
+    return js_finish_hash(js_chars_mix(chars.length * 0x01000193, chars));
 }
 
 #endif

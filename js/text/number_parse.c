@@ -39,9 +39,9 @@ bool js_take_sign(js_chars *chars)
     return first == '-';
 }
 
-uint32_t js_skip_digits(js_chars chars, uint32_t start, unsigned radix)
+uint32_t js_skip_digits(js_chars chars, uint32_t start, unsigned radix, js_halt *halt)
 {
-    while (js_digit_value(peek(chars, start)) < radix)
+    while (js_digit_value(peek(chars, start)) < radix && !js_is_halted_at(halt, start))
         start++;
     return start;
 }
@@ -54,12 +54,14 @@ unsigned js_radix_of_prefix(js_chars chars)
     return letter == 'x' ? 16 : letter == 'o' ? 8 : letter == 'b' ? 2 : 0;
 }
 
-js_chars js_chars_trim(js_chars chars)
+js_chars js_chars_trim(js_chars chars, js_halt *halt)
 {
     uint32_t start = 0, end = chars.length;
-    while (start < end && js_is_space_or_line_terminator(js_chars_at(chars, start)))
+    while (start < end && js_is_space_or_line_terminator(js_chars_at(chars, start)) &&
+           !js_is_halted_at(halt, start))
         start++;
-    while (start < end && js_is_space_or_line_terminator(js_chars_at(chars, end - 1)))
+    while (start < end && js_is_space_or_line_terminator(js_chars_at(chars, end - 1)) &&
+           !js_is_halted_at(halt, end))
         end--;
     return js_chars_slice(chars, start, end);
 }
@@ -67,26 +69,27 @@ js_chars js_chars_trim(js_chars chars)
 /* Literals */
 
 /* Stops growing once no run of digits before it could make up for it. */
-static int64_t parse_exponent(js_chars chars)
+static int64_t parse_exponent(js_chars chars, js_halt *halt)
 {
     bool is_negative = js_take_sign(&chars);
     int64_t exponent = 0;
-    for (uint32_t i = 0; i < chars.length && exponent < 2 * (int64_t)UINT32_MAX; i++)
+    for (uint32_t i = 0;
+         i < chars.length && exponent < 2 * (int64_t)UINT32_MAX && !js_is_halted_at(halt, i); i++)
         if (js_chars_at(chars, i) != '_')
             exponent = exponent * 10 + js_chars_at(chars, i) - '0';
     return is_negative ? -exponent : exponent;
 }
 
-static double parse_long_decimal(js_chars literal)
+static double parse_long_decimal(js_chars literal, js_halt *halt)
 {
     char digits[MAX_SIGNIFICANT_DIGITS];
     int count = 0;
     int64_t exponent = 0;
     bool is_fraction = false;
-    for (uint32_t i = 0; i < literal.length; i++) {
+    for (uint32_t i = 0; i < literal.length && !js_is_halted_at(halt, i); i++) {
         uint16_t unit = js_chars_at(literal, i);
         if ((unit | 0x20) == 'e') {
-            exponent += parse_exponent(chars_from(literal, i + 1));
+            exponent += parse_exponent(chars_from(literal, i + 1), halt);
             break;
         }
         is_fraction |= unit == '.';
@@ -105,10 +108,10 @@ static double parse_long_decimal(js_chars literal)
     return count ? js_double_from_digits(digits, count, (int)exponent) : 0;
 }
 
-double js_parse_decimal_chars(js_chars literal)
+double js_parse_decimal_chars(js_chars literal, js_halt *halt)
 {
     if (literal.length > MAX_EXACT_DIGITS)
-        return parse_long_decimal(literal);
+        return parse_long_decimal(literal, halt);
     /* Both are exact, so their quotient is correctly rounded. */
     int64_t numerator = 0, denominator = 0;
     for (uint32_t i = 0; i < literal.length; i++) {
@@ -119,7 +122,7 @@ double js_parse_decimal_chars(js_chars literal)
         } else if (unit == '.') {
             denominator = 1;
         } else {
-            return parse_long_decimal(literal);
+            return parse_long_decimal(literal, halt);
         }
     }
     return denominator ? (double)numerator / (double)denominator : (double)numerator;
@@ -127,17 +130,17 @@ double js_parse_decimal_chars(js_chars literal)
 
 double js_parse_decimal(const char *text, size_t length)
 {
-    return js_parse_decimal_chars(chars_of(text, length));
+    return js_parse_decimal_chars(chars_of(text, length), NULL);
 }
 
-double js_parse_radix_chars(js_chars digits, unsigned radix)
+double js_parse_radix_chars(js_chars digits, unsigned radix, js_halt *halt)
 {
     if (radix == 10)
-        return js_parse_decimal_chars(digits);
+        return js_parse_decimal_chars(digits, halt);
     /* Once `leading` has bits to spare for rounding, its lowest tells whether more follow. */
     uint64_t leading = 0;
     double scale = 1;
-    for (uint32_t i = 0; i < digits.length; i++) {
+    for (uint32_t i = 0; i < digits.length && !js_is_halted_at(halt, i); i++) {
         unsigned digit = js_digit_value(js_chars_at(digits, i));
         if (digit >= radix)
             continue;
@@ -153,34 +156,34 @@ double js_parse_radix_chars(js_chars digits, unsigned radix)
 
 double js_parse_radix(const char *text, size_t length, unsigned radix)
 {
-    return js_parse_radix_chars(chars_of(text, length), radix);
+    return js_parse_radix_chars(chars_of(text, length), radix, NULL);
 }
 
 /* Strings */
 
 /* The length of the longest unsigned decimal literal, without separators, that starts `chars`. */
-static uint32_t decimal_length(js_chars chars)
+static uint32_t decimal_length(js_chars chars, js_halt *halt)
 {
-    uint32_t end = js_skip_digits(chars, 0, 10);
+    uint32_t end = js_skip_digits(chars, 0, 10, halt);
     if (peek(chars, end) == '.' && (end || js_digit_value(peek(chars, 1)) < 10))
-        end = js_skip_digits(chars, end + 1, 10);
+        end = js_skip_digits(chars, end + 1, 10, halt);
     if (!end || (peek(chars, end) | 0x20) != 'e')
         return end;
     uint32_t sign = peek(chars, end + 1);
     uint32_t exponent_start = end + (sign == '+' || sign == '-' ? 2 : 1);
-    uint32_t exponent_end = js_skip_digits(chars, exponent_start, 10);
+    uint32_t exponent_end = js_skip_digits(chars, exponent_start, 10, halt);
     return exponent_end > exponent_start ? exponent_end : end;
 }
 
 /* The value of the longest StrDecimalLiteral that starts `*chars`, which loses it. NaN if none. */
-static double take_decimal(js_chars *chars)
+static double take_decimal(js_chars *chars, js_halt *halt)
 {
     bool is_negative = js_take_sign(chars);
     js_chars infinity = js_chars_of_ascii("Infinity");
-    uint32_t length = decimal_length(*chars);
+    uint32_t length = decimal_length(*chars, halt);
     double value = INFINITY;
     if (length)
-        value = js_parse_decimal_chars(js_chars_slice(*chars, 0, length));
+        value = js_parse_decimal_chars(js_chars_slice(*chars, 0, length), halt);
     else if (chars->length >= infinity.length &&
              js_chars_equal(js_chars_slice(*chars, 0, infinity.length), infinity))
         length = infinity.length;
@@ -190,29 +193,29 @@ static double take_decimal(js_chars *chars)
     return is_negative ? -value : value;
 }
 
-double js_chars_to_number(js_chars chars)
+double js_chars_to_number(js_chars chars, js_halt *halt)
 {
-    chars = js_chars_trim(chars);
+    chars = js_chars_trim(chars, halt);
     if (!chars.length)
         return 0;
     unsigned radix = js_radix_of_prefix(chars);
     if (radix) {
-        bool is_valid = chars.length > 2 && js_skip_digits(chars, 2, radix) == chars.length;
-        return is_valid ? js_parse_radix_chars(chars_from(chars, 2), radix) : NAN;
+        bool is_valid = chars.length > 2 && js_skip_digits(chars, 2, radix, halt) == chars.length;
+        return is_valid ? js_parse_radix_chars(chars_from(chars, 2), radix, halt) : NAN;
     }
-    double value = take_decimal(&chars);
+    double value = take_decimal(&chars, halt);
     return chars.length ? NAN : value;
 }
 
-double js_parse_float(js_chars chars)
+double js_parse_float(js_chars chars, js_halt *halt)
 {
-    chars = js_chars_trim(chars);
-    return take_decimal(&chars);
+    chars = js_chars_trim(chars, halt);
+    return take_decimal(&chars, halt);
 }
 
-double js_parse_int(js_chars chars, int32_t radix)
+double js_parse_int(js_chars chars, int32_t radix, js_halt *halt)
 {
-    chars = js_chars_trim(chars);
+    chars = js_chars_trim(chars, halt);
     bool is_negative = js_take_sign(&chars);
     if ((radix == 0 || radix == 16) && js_radix_of_prefix(chars) == 16) {
         chars = chars_from(chars, 2);
@@ -222,9 +225,9 @@ double js_parse_int(js_chars chars, int32_t radix)
         radix = 10;
     if (radix < 2 || radix > 36)
         return NAN;
-    uint32_t length = js_skip_digits(chars, 0, (unsigned)radix);
+    uint32_t length = js_skip_digits(chars, 0, (unsigned)radix, halt);
     if (!length)
         return NAN;
-    double value = js_parse_radix_chars(js_chars_slice(chars, 0, length), (unsigned)radix);
+    double value = js_parse_radix_chars(js_chars_slice(chars, 0, length), (unsigned)radix, halt);
     return is_negative ? -value : value;
 }

@@ -54,30 +54,30 @@ JS_INLINE char js_digit_character(unsigned value)
 /* The value of an unsigned decimal literal such as `1_000.5e-3`, of any length, correctly rounded.
  * The caller has checked the syntax; separators are skipped. */
 double js_parse_decimal(const char *text, size_t length);
-double js_parse_decimal_chars(js_chars literal);
+double js_parse_decimal_chars(js_chars literal, js_halt *halt);
 
 /* The same for an integer's digits, without a prefix. Correctly rounded if `radix` is ten or a
  * power of two. */
 double js_parse_radix(const char *text, size_t length, unsigned radix);
-double js_parse_radix_chars(js_chars digits, unsigned radix);
+double js_parse_radix_chars(js_chars digits, unsigned radix, js_halt *halt);
 
 /* Without white space and line terminators at either end. */
-js_chars js_chars_trim(js_chars chars);
+js_chars js_chars_trim(js_chars chars, js_halt *halt);
 
 /* 16, 8 or 2 if `chars` starts with 0x, 0o or 0b in either case, and otherwise 0. */
 unsigned js_radix_of_prefix(js_chars chars);
 
 /* Where the digits in `radix` that begin at `start` end. */
-uint32_t js_skip_digits(js_chars chars, uint32_t start, unsigned radix);
+uint32_t js_skip_digits(js_chars chars, uint32_t start, unsigned radix, js_halt *halt);
 
 /* Removes a leading plus or minus sign, and returns whether it was a minus. */
 bool js_take_sign(js_chars *chars);
 
 /* StringToNumber. */
-double js_chars_to_number(js_chars chars);
+double js_chars_to_number(js_chars chars, js_halt *halt);
 
 /* parseFloat and parseInt, once their arguments are converted. `radix` may be any value. */
-double js_parse_float(js_chars chars);
-double js_parse_int(js_chars chars, int32_t radix);
+double js_parse_float(js_chars chars, js_halt *halt);
+double js_parse_int(js_chars chars, int32_t radix, js_halt *halt);
 
 #endif

@@ -105,11 +105,11 @@ typedef enum { JS_NFC, JS_NFD, JS_NFKC, JS_NFKD } js_normal_form;
 
 /* The bytes of scratch memory that js_unicode_normalize needs, or 0 if a glance shows that `chars`
  * is in that form already. */
-size_t js_unicode_normalize_scratch_bytes(js_chars chars, js_normal_form form);
+size_t js_unicode_normalize_scratch_bytes(js_chars chars, js_normal_form form, js_halt *halt);
 
 /* Returns wide characters that lie in `scratch`, which is aligned for uint32_t and of the size
  * given above. That size is below 4 GiB. Lone surrogates pass through. */
 js_chars js_unicode_normalize(js_chars chars, js_normal_form form, void *scratch,
-                              size_t scratch_bytes);
+                              size_t scratch_bytes, js_halt *halt);
 
 #endif

@@ -23,7 +23,7 @@ static void assert_same(double value, double expected)
 
 static double to_number(const char *ascii)
 {
-    return js_chars_to_number(js_chars_of_ascii(ascii));
+    return js_chars_to_number(js_chars_of_ascii(ascii), NULL);
 }
 
 static double random_double(rng *random)
@@ -124,16 +124,16 @@ static void decimals_round_as_strtod_does(void **state)
 static void literals_skip_separators_and_round_once(void **state)
 {
     (void)state;
-    assert_same(js_parse_decimal_chars(WIDE("1_000.2_5e-0_2")), 10.0025);
-    assert_same(js_parse_radix_chars(WIDE("f_F"), 16), 255);
-    assert_same(js_parse_radix_chars(WIDE("2000000000000100000"), 16), 0x1p73);
-    assert_same(js_parse_radix_chars(WIDE("2000000000000100001"), 16), 0x1.0000000000001p73);
+    assert_same(js_parse_decimal_chars(WIDE("1_000.2_5e-0_2"), NULL), 10.0025);
+    assert_same(js_parse_radix_chars(WIDE("f_F"), 16, NULL), 255);
+    assert_same(js_parse_radix_chars(WIDE("2000000000000100000"), 16, NULL), 0x1p73);
+    assert_same(js_parse_radix_chars(WIDE("2000000000000100001"), 16, NULL), 0x1.0000000000001p73);
 }
 
 static void strings_convert_whole_or_not_at_all(void **state)
 {
     (void)state;
-    assert_same(js_chars_to_number(WIDE("\ufeff\n")), 0);
+    assert_same(js_chars_to_number(WIDE("\ufeff\n"), NULL), 0);
     assert_same(to_number(" -0 "), -0.0);
     assert_same(to_number("+.5e1"), 5);
     assert_same(to_number("5."), 5);
@@ -150,16 +150,16 @@ static void strings_convert_whole_or_not_at_all(void **state)
 static void prefixes_parse(void **state)
 {
     (void)state;
-    assert_same(js_parse_float(WIDE(" 1.5e+px")), 1.5);
-    assert_same(js_parse_float(WIDE("Infinityx")), INFINITY);
-    assert_same(js_parse_float(WIDE("0x10")), 0);
-    assert_same(js_parse_float(WIDE("")), NAN);
-    assert_same(js_parse_int(WIDE("-0x1fz"), 0), -31);
-    assert_same(js_parse_int(WIDE("0x1"), 10), 0);
-    assert_same(js_parse_int(WIDE("1e3"), 0), 1);
-    assert_same(js_parse_int(WIDE("zz"), 36), 1295);
-    assert_same(js_parse_int(WIDE("1"), 37), NAN);
-    assert_same(js_parse_int(WIDE("0x"), 16), NAN);
+    assert_same(js_parse_float(WIDE(" 1.5e+px"), NULL), 1.5);
+    assert_same(js_parse_float(WIDE("Infinityx"), NULL), INFINITY);
+    assert_same(js_parse_float(WIDE("0x10"), NULL), 0);
+    assert_same(js_parse_float(WIDE(""), NULL), NAN);
+    assert_same(js_parse_int(WIDE("-0x1fz"), 0, NULL), -31);
+    assert_same(js_parse_int(WIDE("0x1"), 10, NULL), 0);
+    assert_same(js_parse_int(WIDE("1e3"), 0, NULL), 1);
+    assert_same(js_parse_int(WIDE("zz"), 36, NULL), 1295);
+    assert_same(js_parse_int(WIDE("1"), 37, NULL), NAN);
+    assert_same(js_parse_int(WIDE("0x"), 16, NULL), NAN);
 }
 
 int main(void)

@@ -159,9 +159,10 @@ static void strings_change_case(void **state)
 
 static void check_normal(js_chars chars, js_normal_form form, js_chars expected)
 {
-    size_t size = js_unicode_normalize_scratch_bytes(chars, form);
+    size_t size = js_unicode_normalize_scratch_bytes(chars, form, NULL);
     void *scratch = size ? test_malloc(size) : NULL;
-    assert_chars_equal(size ? js_unicode_normalize(chars, form, scratch, size) : chars, expected);
+    assert_chars_equal(size ? js_unicode_normalize(chars, form, scratch, size, NULL) : chars,
+                       expected);
     test_free(scratch);
 }
 
