@@ -14,7 +14,7 @@ js_object *js_make_class(js_runtime *rt, js_object *constructor, js_value herita
         if (!js_is_object(parent) && parent != JS_NULL)
             js_throw_type_error(rt, "Class extends a constructor whose prototype is %s",
                                 js_describe(rt, parent));
-        js_set_prototype(rt, constructor, js_as_object(heritage));
+        js_give_prototype(rt, constructor, js_as_object(heritage));
     }
 
     js_object *prototype = js_new_table(rt, parent == JS_NULL ? NULL : js_as_object(parent), 0);

@@ -92,7 +92,12 @@ bool js_set_prototype(js_runtime *rt, js_object *object, js_object *prototype)
     if (object->shape->flags & (JS_SHAPE_CLOSED | JS_SHAPE_FIXED_PROTOTYPE) ||
         inherits_from(rt, prototype, object))
         return false;
+    js_give_prototype(rt, object, prototype);
+    return true;
+}
 
+void js_give_prototype(js_runtime *rt, js_object *object, js_object *prototype)
+{
     if (object->shape->count)
         js_make_dictionary(rt, object, 0);
     js_shape *old = object->shape;
@@ -101,7 +106,6 @@ bool js_set_prototype(js_runtime *rt, js_object *object, js_object *prototype)
                   js_root_shape(rt, old->class, prototype, old->inline_capacity, old->flags));
     if (old->flags & JS_SHAPE_WATCHED)
         js_note_new_chain(rt);
-    return true;
 }
 
 bool js_is_extensible(js_runtime *rt, js_object *object)

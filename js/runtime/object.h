@@ -99,6 +99,10 @@ bool js_descriptor_allows(js_runtime *rt, const js_descriptor *current,
 
 js_object *js_get_prototype(js_runtime *rt, js_object *object);
 bool js_set_prototype(js_runtime *rt, js_object *object, js_object *prototype);
+
+/* The same with no checks, for an ordinary object that nothing inherits from yet. */
+void js_give_prototype(js_runtime *rt, js_object *object, js_object *prototype);
+
 bool js_is_extensible(js_runtime *rt, js_object *object);
 bool js_prevent_extensions(js_runtime *rt, js_object *object);
 bool js_get_own(js_runtime *rt, js_object *object, js_key key, js_descriptor *found);

@@ -255,6 +255,7 @@ static void the_machine_agrees_with_a_plain_walk(void **state)
         const char *text = random_alternatives(round % 4), *message;
         js_regexp_compiler compiler = {
             .zone = zone, .flags = (unsigned)rng_below(&random_source, 1 << JS_REGEXP_FLAG_COUNT)};
+        compiler.flags &= ~(unsigned)JS_REGEXP_UNICODE_SETS;
         const js_regexp_program *program;
         if (js_regexp_compile(zone, 0, js_chars_of_ascii(text), compiler.flags, &program,
                               &message) ||

@@ -30,7 +30,7 @@ OP(name_function) DO_SLOWLY(3, js_name_function(rt, OBJECT(1), js_to_key(rt, R(2
 OP(set_prototype) {
     SAVE(3);
     if (js_is_object(R(2)) || R(2) == JS_NULL)
-        js_set_prototype(rt, OBJECT(1), R(2) == JS_NULL ? NULL : OBJECT(2));
+        js_give_prototype(rt, OBJECT(1), R(2) == JS_NULL ? NULL : OBJECT(2));
     NEXT(3);
 }
 
