@@ -121,8 +121,9 @@ typedef struct tn_js_source_options {
     const char *name; /* for stack traces, and for resolving imports; copied whole */
     size_t size;      /* by default the text ends at a null byte; or TN_ZERO */
     bool is_module;
-    bool is_strict;   /* as if the script began with "use strict" */
-    tn_js_value meta; /* the object that a module has as import.meta; by default an empty one */
+    bool is_strict; /* as if the script began with "use strict" */
+    tn_js_value
+        meta; /* becomes a module's import.meta, and loses its prototype; by default empty */
 
     /* If not NULL, is told whether it failed only by ending too soon, so a prompt may ask for more.
      */

@@ -74,8 +74,10 @@ static js_value compile(js_runtime *rt, const js_request *request)
         return js_new_native_closure(rt, run_script, 0, 1, &script);
     }
     js_module *module = js_compile_module(rt, source);
-    if (options->meta)
+    if (options->meta) {
         js_store_cell(rt, module, &module->meta, js_to_object(rt, options->meta));
+        js_set_prototype(rt, module->meta, NULL);
+    }
     return js_new_native_closure(rt, run_module, 0, JS_ARGUMENTS(js_cell(module)));
 }
 
