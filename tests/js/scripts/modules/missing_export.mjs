@@ -1,0 +1,3 @@
+import { absent } from "./fixtures/counter.mjs";
+// expect error: SyntaxError
+// expect error: absent
