@@ -2,7 +2,7 @@ file(GLOB shell_sources CONFIGURE_DEPENDS tnjs/*.c)
 if(TENURE_JS AND shell_sources)
     add_executable(tnjs ${shell_sources})
     target_compile_definitions(tnjs PRIVATE _GNU_SOURCE)
-    target_include_directories(tnjs SYSTEM PRIVATE "${EDIT_INCLUDE_DIR}")
+    target_include_directories(tnjs SYSTEM PRIVATE "${EDIT_INCLUDE_DIR}" "${UTF8PROC_INCLUDE_DIR}")
     target_link_libraries(tnjs PRIVATE tenure::js_static ${CMAKE_DL_LIBS})
     # Two mappings in place of four, to start sooner.
     target_link_options(tnjs PRIVATE ${TENURE_JS_LINK_OPTIONS} LINKER:-z,noseparate-code)

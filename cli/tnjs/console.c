@@ -7,6 +7,14 @@
 
 enum { GROUP_INDENT = 2 };
 
+/* A script cannot learn that its output is lost, and might print for ever. */
+static void end_with(char end, FILE *stream)
+{
+    putc(end, stream);
+    if (ferror(stdout))
+        leave(EXIT_FAILURE);
+}
+
 static tn_js_value write_text(tn_js *js, FILE *stream, tn_js_value value, char end)
 {
     size_t size;
@@ -14,7 +22,7 @@ static tn_js_value write_text(tn_js *js, FILE *stream, tn_js_value value, char e
     if (!text)
         return TN_JS_EXCEPTION;
     fwrite(text, 1, size, stream);
-    putc(end, stream);
+    end_with(end, stream);
     return TN_JS_UNDEFINED;
 }
 
@@ -29,7 +37,7 @@ static tn_js_value print(tn_js *js, const tn_js_arguments *arguments)
             return TN_JS_EXCEPTION;
     }
     if (!arguments->count)
-        putchar('\n');
+        end_with('\n', stdout);
     return TN_JS_UNDEFINED;
 }
 
@@ -49,7 +57,7 @@ static tn_js_value emit(tn_js *js, FILE *stream, const char *prefix, tn_js_value
         if (indent || *prefix)
             fprintf(stream, "%*s%s", indent, "", prefix);
         fwrite(line, 1, (size_t)(stop - line), stream);
-        putc('\n', stream);
+        end_with('\n', stream);
         line = stop + 1;
     }
     return TN_JS_UNDEFINED;
@@ -73,6 +81,14 @@ static tn_js_value log_error(tn_js *js, const tn_js_arguments *arguments)
 static tn_js_value dir(tn_js *js, const tn_js_arguments *arguments)
 {
     return emit(js, stdout, "", tn_js_inspect(js, tn_js_argument(arguments, 0)));
+}
+
+static tn_js_value table(tn_js *js, const tn_js_arguments *arguments)
+{
+    tn_js_value rows = tn_js_argument(arguments, 0);
+    if (tn_js_type_of(rows) != TN_JS_TYPE_OBJECT)
+        return log_output(js, arguments);
+    return emit(js, stdout, "", draw_table(js, rows, tn_js_argument(arguments, 1)));
 }
 
 static tn_js_value check(tn_js *js, const tn_js_arguments *arguments)
@@ -189,23 +205,13 @@ static tn_js_value end_time(tn_js *js, const tn_js_arguments *arguments)
     return log_time(js, arguments) ? forget(js, arguments) : TN_JS_EXCEPTION;
 }
 
-static const method methods[] = {{"log", log_output, NULL},
-                                 {"info", log_output, NULL},
-                                 {"debug", log_output, NULL},
-                                 {"warn", log_error, NULL},
-                                 {"error", log_error, NULL},
-                                 {"dir", dir, NULL},
-                                 {"assert", check, NULL},
-                                 {"trace", trace, NULL},
-                                 {"group", group, NULL},
-                                 {"groupCollapsed", group, NULL},
-                                 {"groupEnd", end_group, NULL},
-                                 {"count", count, "count"},
-                                 {"countReset", forget, "count"},
-                                 {"time", start_time, "time"},
-                                 {"timeLog", log_time, "time"},
-                                 {"timeEnd", end_time, "time"},
-                                 {0}};
+static const method methods[] = {
+    {"log", log_output, NULL},     {"info", log_output, NULL},      {"debug", log_output, NULL},
+    {"warn", log_error, NULL},     {"error", log_error, NULL},      {"dir", dir, NULL},
+    {"table", table, NULL},        {"assert", check, NULL},         {"trace", trace, NULL},
+    {"group", group, NULL},        {"groupCollapsed", group, NULL}, {"groupEnd", end_group, NULL},
+    {"count", count, "count"},     {"countReset", forget, "count"}, {"time", start_time, "time"},
+    {"timeLog", log_time, "time"}, {"timeEnd", end_time, "time"},   {0}};
 
 tn_js_value define_console(tn_js *js, tn_js_value global)
 {

@@ -1,12 +1,12 @@
 /* libedit is loaded only now, since it and its libraries would slow the start of every script. */
 #include "editor.h"
+#include "shell.h"
 
 #include <dlfcn.h>
 #include <err.h>
 #include <errno.h>
 #include <histedit.h>
 #include <locale.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -45,12 +45,11 @@ static const char *give_prompt(EditLine *line_editor)
 /* As read, but timers run while it waits. */
 static ssize_t read_byte(editor *self, char *byte)
 {
-    struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
     int ready;
     do
-        ready = poll(&input, 1, self->idle(self->context));
+        ready = wait_for(STDIN_FILENO, self->idle(self->context));
     while (!ready);
-    self->is_cancelled = ready < 0 && errno == EINTR;
+    self->is_cancelled = ready < 0;
     return ready < 0 ? -1 : read(STDIN_FILENO, byte, 1);
 }
 
@@ -135,6 +134,8 @@ static const char *read_plainly(editor *self)
 static const char *read_edited(editor *self)
 {
     int count;
+    self->el_set(self->line_editor, EL_PREP_TERM,
+                 1); /* for keys typed as soon as the prompt shows */
     const char *line = self->el_gets(self->line_editor, &count);
     if (!line || count <= 0) {
         putchar('\n');

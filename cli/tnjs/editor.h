@@ -3,9 +3,10 @@
 #define TNJS_EDITOR_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
-/* Does what is due while the user types. Returns the milliseconds until more is, or -1. */
-typedef int editor_idle(void *context);
+/* Does what is due while the user types. Returns the nanoseconds until more is, or -1. */
+typedef int64_t editor_idle(void *context);
 
 typedef struct editor editor;
 

@@ -1,10 +1,12 @@
-/* Reading whole files. */
+/* Reading whole files, and checking their encoding. */
 #include "shell.h"
 
+#include <err.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <utf8proc.h>
 
 enum { FIRST_CAPACITY = 4096, MAX_FILE_BYTES = INT32_MAX };
 
@@ -14,7 +16,7 @@ tn_js_value throw_system_error(tn_js *js, const char *action, const char *path)
     const char *code = strerrorname_np(number);
     tn_js_throw_error(js, TN_JS_ERROR, "cannot %s '%s': %s", action, path, strerror(number));
     tn_js_value text = tn_js_string(js, code ? code : "");
-    return tn_js_throw(js, tn_js_set(js, tn_js_catch(js), "code", text));
+    return tn_js_throw(js, tn_js_define(js, tn_js_catch(js), "code", text));
 }
 
 /* Returns 0 or an errno. */
@@ -55,4 +57,38 @@ contents read_file(tn_js *js, const char *path)
     else
         throw_system_error(js, "read", path ? path : "-");
     return (contents){0};
+}
+
+/* How many bytes at the start are valid UTF-8. */
+static size_t valid_size(const uint8_t *bytes, size_t size)
+{
+    size_t at = 0;
+    while (at < size) {
+        uint64_t word;
+        int32_t point;
+        bool is_ascii = size - at >= sizeof word &&
+                        (memcpy(&word, bytes + at, sizeof word), !(word & 0x8080808080808080));
+        ssize_t step = is_ascii ? (ssize_t)sizeof word
+                                : utf8proc_iterate(bytes + at, (ssize_t)(size - at), &point);
+        if (step < 0)
+            break;
+        at += (size_t)step;
+    }
+    return at;
+}
+
+void warn_unless_unicode(contents text, const char *name)
+{
+    if (text.size >= 2 &&
+        (!memcmp(text.bytes, "\xff\xfe", 2) || !memcmp(text.bytes, "\xfe\xff", 2)))
+        return;
+    size_t size = valid_size((const uint8_t *)text.bytes, text.size), line = 1;
+    if (size == text.size)
+        return;
+    for (size_t i = 0; i < size; i++)
+        line += text.bytes[i] == '\n';
+    fflush(stdout);
+    warnx(
+        "%s:%zu: warning: byte 0x%02X is not UTF-8, and is read as U+FFFD; save the text as UTF-8",
+        name, line, (uint8_t)text.bytes[size]);
 }

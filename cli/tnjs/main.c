@@ -3,7 +3,6 @@
 
 #include <err.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
 tn_js_value define_methods(tn_js *js, tn_js_value object, const method *methods)
@@ -60,31 +59,13 @@ static tn_js_value run(tn_js *js, tn_js_value compiled)
     return require(js, tn_js_call(js, compiled, TN_JS_UNDEFINED, 0, NULL));
 }
 
-static void run_timers(tn_js *js)
-{
-    for (int64_t wait_ns; (wait_ns = timers_wait_ns(js)) >= 0;) {
-        if (wait_ns) {
-            fflush(stdout);
-            nanosleep(&(struct timespec){wait_ns / 1000000000, wait_ns % 1000000000}, NULL);
-        }
-        require(js, timers_run_next(js));
-    }
-}
-
 static void run_main(tn_js *js)
 {
     const options *chosen = &shell_of(js)->options;
     tn_js_value result = run(js, compile_main(js));
-    require(js, tn_js_run_jobs(js));
-    if (chosen->is_interactive)
-        return;
-    run_timers(js);
-    if (chosen->is_module && !tn_js_is_settled(js, result, &result)) {
-        fflush(stdout);
-        warnx("the module is stuck at an await whose promise nothing can settle");
-        leave(EXIT_FAILURE);
-    }
-    require(js, result);
+    require(js, timers_await(js, chosen->is_module ? result : TN_JS_UNDEFINED));
+    while (!chosen->is_interactive && timers_wait_ns(js) >= 0)
+        require(js, timers_run_next(js));
 }
 
 static void ignore_rejection(tn_js *js, tn_js_value promise, tn_js_value reason)

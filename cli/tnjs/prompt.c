@@ -15,14 +15,13 @@ static void finish(tn_js *js, tn_js_value result)
     fflush(stdout);
 }
 
-static int run_due_timer(void *js)
+static int64_t run_due_timer(void *js)
 {
     if (timers_wait_ns(js) == 0) {
         timeout_start(js);
         finish(js, timers_run_next(js));
     }
-    int64_t wait_ns = timers_wait_ns(js);
-    return wait_ns < 0 ? -1 : (int)((wait_ns + 999999) / 1000000);
+    return timers_wait_ns(js);
 }
 
 static char *join(const char *before, const char *text, const char *after)
@@ -33,30 +32,63 @@ static char *join(const char *before, const char *text, const char *after)
     return joined;
 }
 
-/* What is in braces is taken for an object if it can be one, and otherwise for a block. */
-static tn_js_value compile(tn_js *js, const char *input, bool *is_incomplete)
+typedef struct entry {
+    tn_js_value compiled;
+    bool is_incomplete;
+    bool awaits; /* it gives a promise of its value */
+} entry;
+
+static entry compile_between(tn_js *js, const char *before, const char *input, const char *after)
 {
     const options *chosen = &shell_of(js)->options;
-    tn_js_source_options how = {.name = "<prompt>",
-                                .is_strict = chosen->is_strict,
-                                .is_incomplete = is_incomplete,
-                                .print = chosen->print};
-    if (input[strspn(input, " \t\n")] != '{')
-        return tn_js_compile(js, input, &how);
-    char *wrapped = join("(", input, ")");
-    tn_js_value compiled = tn_js_compile(js, wrapped, &how);
-    free(wrapped);
-    if (compiled)
-        return compiled;
-    wrapped = join("(", input, "");
-    tn_js_compile(js, wrapped, &how);
-    free(wrapped);
-    return *is_incomplete ? TN_JS_EXCEPTION : tn_js_compile(js, input, &how);
+    entry made = {0};
+    char *text = join(before, input, after);
+    made.compiled = tn_js_compile(js, text,
+                                  &(tn_js_source_options){.name = "<prompt>",
+                                                          .is_strict = chosen->is_strict,
+                                                          .is_incomplete = &made.is_incomplete,
+                                                          .print = chosen->print});
+    free(text);
+    return made;
 }
 
-static tn_js_value run_and_show(tn_js *js, tn_js_value compiled)
+/* As the expression that follows `opening`, less any semicolon. */
+static entry compile_expression(tn_js *js, const char *opening, const char *input)
 {
-    tn_js_value value = tn_js_call(js, compiled, TN_JS_UNDEFINED, 0, NULL);
+    char *body = join("", input, "");
+    for (size_t length = strlen(body); length && strchr("; \t\r\n", body[length - 1]);)
+        body[--length] = 0;
+    entry whole = compile_between(js, opening, body, "\n)");
+    free(body);
+    if (!whole.compiled)
+        whole.is_incomplete = compile_between(js, opening, input, "").is_incomplete;
+    return whole;
+}
+
+/* What is in braces is taken for an object if it can be one, and otherwise for a block. */
+static entry compile(tn_js *js, const char *input)
+{
+    if (input[strspn(input, " \t\n")] == '{') {
+        entry object = compile_expression(js, "(", input);
+        if (object.compiled || object.is_incomplete)
+            return object;
+    }
+    entry script = compile_between(js, "", input, "");
+    if (script.compiled || script.is_incomplete || !strstr(input, "await"))
+        return script;
+    tn_js_value error = tn_js_catch(js);
+    entry arrow = compile_expression(js, "async () => (", input);
+    arrow.awaits = true;
+    if (!arrow.compiled)
+        tn_js_throw(js, error);
+    return arrow;
+}
+
+static tn_js_value run_and_show(tn_js *js, entry typed)
+{
+    tn_js_value value = tn_js_call(js, typed.compiled, TN_JS_UNDEFINED, 0, NULL);
+    if (typed.awaits)
+        value = timers_await(js, tn_js_call(js, value, TN_JS_UNDEFINED, 0, NULL));
     const char *text = tn_js_to_text(js, tn_js_inspect(js, value), NULL);
     if (!text)
         return TN_JS_EXCEPTION;
@@ -67,11 +99,11 @@ static tn_js_value run_and_show(tn_js *js, tn_js_value compiled)
 void run_prompt(tn_js *js)
 {
     finish(js, TN_JS_UNDEFINED);
-    interrupt_on_control_c(js);
     editor *lines = editor_open(run_due_timer, js);
     char *input = NULL; /* the lines so far of a script that is not yet whole */
     for (;;) {
         bool is_cancelled, is_incomplete = false;
+        interrupt_on_control_c(js);
         const char *line = editor_read(lines, input ? "... " : "> ", &is_cancelled);
         tn_js_resume(js);
         if (!line && !is_cancelled)
@@ -79,9 +111,10 @@ void run_prompt(tn_js *js)
         char *text = line ? join(input ? input : "", line, "") : NULL;
         free(input);
         if (text && text[strspn(text, " \t\r\n")]) {
-            tn_js_value compiled = compile(js, text, &is_incomplete);
+            entry typed = compile(js, text);
+            is_incomplete = typed.is_incomplete;
             timeout_start(js);
-            finish(js, is_incomplete ? TN_JS_UNDEFINED : run_and_show(js, compiled));
+            finish(js, is_incomplete ? TN_JS_UNDEFINED : run_and_show(js, typed));
         }
         input = is_incomplete ? text : NULL;
         if (!is_incomplete)

@@ -54,8 +54,12 @@ _Noreturn void leave(int status);
 void timeout_start(tn_js *js);
 bool timeout_stop(void);
 
-/* From now on Ctrl-C interrupts the script, and does not end the process. */
+/* From now on Ctrl-C interrupts the script, and does not end the process. Forgets any so far. */
 void interrupt_on_control_c(tn_js *js);
+
+/* Waits for input on `descriptor` or for `ns` to pass; either may be -1. Returns 1 for input, 0 for
+ * the time, and -1 for an interrupt. */
+int wait_for(int descriptor, int64_t ns);
 
 /* ---- files.c ---- */
 
@@ -66,6 +70,9 @@ typedef struct contents {
 
 /* Reads all of that file, or for NULL the rest of standard input. */
 contents read_file(tn_js *js, const char *path);
+
+/* Text in an older encoding is read all the same, since the fault may lie only in a comment. */
+void warn_unless_unicode(contents text, const char *name);
 
 /* Throws an error about errno, such as "cannot read 'a.js': No such file or directory". */
 tn_js_value throw_system_error(tn_js *js, const char *action, const char *path);
@@ -87,14 +94,20 @@ tn_js_value define_timers(tn_js *js, tn_js_value global);
 /* How long until the next timer is due, which may be 0; or -1 if there is none. */
 int64_t timers_wait_ns(tn_js *js);
 
-/* Runs the next timer if it is due, and then the jobs. */
+/* Waits for the next timer and runs it, and then the jobs. A signal ends the wait. */
 tn_js_value timers_run_next(tn_js *js);
+
+/* Runs the jobs, and then timers until `promise` is settled, and returns its value. */
+tn_js_value timers_await(tn_js *js, tn_js_value promise);
 
 /* ---- The other globals, the system module and the prompt, each in its own file ---- */
 
 tn_js_value define_console(tn_js *js, tn_js_value global);
 tn_js_value define_encoding(tn_js *js, tn_js_value global);
 tn_js_value define_test262(tn_js *js, tn_js_value global); /* returns $262 */
+
+/* The text of console.table. `columns` is an array of names, or undefined for all. */
+tn_js_value draw_table(tn_js *js, tn_js_value rows, tn_js_value columns);
 
 tn_js_value new_arguments(tn_js *js);
 tn_js_value compile_system_module(tn_js *js, const char *name);

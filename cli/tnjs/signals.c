@@ -2,6 +2,7 @@
  * Ctrl-C. Neither signal restarts a system call, so a wait for input ends too. */
 #include "shell.h"
 
+#include <poll.h>
 #include <signal.h>
 #include <sys/time.h>
 
@@ -9,13 +10,15 @@
 enum { REPEAT_US = 10000 };
 
 static tn_js *volatile target;
-static volatile sig_atomic_t has_timed_out;
+static volatile sig_atomic_t has_timed_out, has_control_c;
 static bool is_timing;
 
 static void interrupt(int signal_number)
 {
     if (signal_number == SIGALRM)
         has_timed_out = true;
+    else
+        has_control_c = true;
     tn_js_interrupt(target);
 }
 
@@ -51,5 +54,21 @@ bool timeout_stop(void)
 
 void interrupt_on_control_c(tn_js *js)
 {
+    has_control_c = false;
     interrupt_on(js, SIGINT);
+}
+
+/* The signal is held from the test until ppoll, or one that came between would be missed. */
+int wait_for(int descriptor, int64_t ns)
+{
+    sigset_t held, usual;
+    sigemptyset(&held);
+    sigaddset(&held, SIGINT);
+    sigprocmask(SIG_BLOCK, &held, &usual);
+    struct timespec time = {ns / 1000000000, ns % 1000000000};
+    int ready = has_control_c ? -1
+                              : ppoll(&(struct pollfd){.fd = descriptor, .events = POLLIN}, 1,
+                                      ns < 0 ? NULL : &time, &usual);
+    sigprocmask(SIG_SETMASK, &usual, NULL);
+    return ready;
 }

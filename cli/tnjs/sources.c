@@ -53,6 +53,7 @@ static tn_js_value compile_file(tn_js *js, const char *path, tn_js_source_option
     contents read = read_file(js, path);
     if (!read.bytes)
         return TN_JS_EXCEPTION;
+    warn_unless_unicode(read, how.name);
     how.size = read.size;
     tn_js_value compiled = compile(js, read.bytes, how);
     free(read.bytes);

@@ -56,6 +56,8 @@ static tn_js_value read_as(tn_js *js, const char *path, bool is_text)
     contents read = read_file(js, path);
     if (!read.bytes)
         return TN_JS_EXCEPTION;
+    if (is_text)
+        warn_unless_unicode(read, path ? path : "<stdin>");
     tn_js_value value = is_text ? tn_js_decode(js, read.bytes, read.size)
                                 : tn_js_new_bytes(js, read.bytes, read.size);
     free(read.bytes);

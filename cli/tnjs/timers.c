@@ -111,7 +111,24 @@ static tn_js_value fire(tn_js *js)
 
 tn_js_value timers_run_next(tn_js *js)
 {
+    int64_t wait_ns = timers_wait_ns(js);
+    if (wait_ns > 0) {
+        fflush(stdout);
+        wait_for(-1, wait_ns);
+    }
     return timers_wait_ns(js) != 0 || fire(js) ? tn_js_run_jobs(js) : TN_JS_EXCEPTION;
+}
+
+tn_js_value timers_await(tn_js *js, tn_js_value promise)
+{
+    tn_js_value result = promise ? tn_js_run_jobs(js) : promise;
+    while (result && !tn_js_is_settled(js, promise, &result)) {
+        if (timers_wait_ns(js) < 0)
+            return tn_js_throw_error(js, TN_JS_ERROR,
+                                     "stuck at an await whose promise nothing can settle");
+        result = timers_run_next(js);
+    }
+    return result;
 }
 
 /* ---- The functions ---- */

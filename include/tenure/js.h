@@ -1,8 +1,8 @@
 /* The JavaScript engine. A script reaches no file, network or process unless the host gives it one.
  *
  * 1. A value in a local variable or an argument needs no care: it stays alive and in place. One
- * that is kept anywhere else, even in an array from malloc, takes a handle or a slot. The same goes
- *    for the text that calls return, which lives while a local variable points into it.
+ *    kept anywhere else, even in an array from malloc, takes a handle or a slot. The text that a
+ *    call returns likewise lives while a local variable points into it.
  * 2. A call that fails returns TN_JS_EXCEPTION, or where it says so NULL or false, and leaves an
  *    exception for tn_js_catch. Any call may fail for lack of memory. Nothing jumps past the host.
  * 3. A call that is given TN_JS_EXCEPTION fails at once and leaves the exception as it is. So calls
@@ -14,7 +14,7 @@
 #ifndef TENURE_JS_H
 #define TENURE_JS_H
 
-#include <tenure/gc.h>
+#include <tenure/tenure.h>
 
 #include <stdio.h>
 
@@ -111,7 +111,7 @@ TN_API tn_js_value tn_js_global(tn_js *js);
 TN_API tn_js_value tn_js_new_realm(tn_js *js);
 
 /* Makes the realm of `global` current, until tn_js_pop_realm or the host function's return. Returns
- * false if it fails. */
+ * false if it fails. A pop with no push does nothing. */
 TN_API bool tn_js_push_realm(tn_js *js, tn_js_value global);
 TN_API void tn_js_pop_realm(tn_js *js);
 
@@ -125,8 +125,7 @@ typedef struct tn_js_source_options {
     tn_js_value
         meta; /* becomes a module's import.meta, and loses its prototype; by default empty */
 
-    /* If not NULL, is told whether it failed only by ending too soon, so a prompt may ask for more.
-     */
+    /* If not NULL, is told whether the text only ended too soon, so a prompt may ask for more. */
     bool *is_incomplete;
 
     unsigned print; /* the tn_js_stages to write out while compiling it... */

@@ -3,6 +3,7 @@
 
 #include "api/api.h"
 #include "api/inspect.h"
+#include "text/utf8.h"
 
 _Static_assert(JS_ERROR + TN_JS_TYPE_ERROR == JS_TYPE_ERROR &&
                    JS_ERROR + TN_JS_RANGE_ERROR == JS_RANGE_ERROR &&
@@ -102,7 +103,11 @@ static void add_source_line(js_runtime *rt, js_builder *report, js_location plac
     uint32_t start = caret - JS_MIN(caret - place.line_start, CONTEXT_UNITS);
     uint32_t end = caret + JS_MIN(place.line_end - caret, CONTEXT_UNITS);
     js_builder_add_ascii(rt, report, start > place.line_start ? "..." : "");
-    js_builder_add_chars(rt, report, js_chars_slice(text, start, end));
+    for (uint32_t i = start; i < end; i++) {
+        uint16_t unit = js_chars_at(text, i);
+        js_builder_add_unit(rt, report,
+                            unit < ' ' && unit != '\t' ? JS_REPLACEMENT_CHARACTER : unit);
+    }
     js_builder_add_ascii(rt, report, end < place.line_end ? "...\n" : "\n");
     js_builder_add_ascii(rt, report, start > place.line_start ? "   " : "");
     for (uint32_t i = start; i < caret; i++)
@@ -135,7 +140,11 @@ static void add_thrown_value(js_runtime *rt, js_builder *report, js_value except
         js_builder_add_ascii(rt, report, is_error ? "" : "Uncaught ");
         text = js_cell(js_inspect(rt, exception, JS_INSPECT_DEPTH));
     }
-    js_builder_add_string(rt, report, js_as_string(text));
+    js_chars chars = js_string_chars(rt, js_as_string(text));
+    for (uint32_t i = 0; i < chars.length; i++) { /* a null would end the host's text */
+        uint16_t unit = js_chars_at(chars, i);
+        js_builder_add_unit(rt, report, unit ? unit : JS_REPLACEMENT_CHARACTER);
+    }
 }
 
 static js_value make_report(js_runtime *rt, const js_request *request)

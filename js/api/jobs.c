@@ -94,6 +94,7 @@ static bool report_rejection(js_runtime *rt)
 static js_value run_jobs(js_runtime *rt, const js_request *request)
 {
     (void)request;
+    js_poll(rt);
     do {
         while (js_run_job(rt))
             continue;

@@ -154,7 +154,10 @@ bool tn_js_push_realm(tn_js *js, tn_js_value global)
 
 void tn_js_pop_realm(tn_js *js)
 {
-    js_pop_frame(js->rt);
+    /* The bottom frame has no caller, and a host function's has a callee. */
+    const js_frame *frame = js->rt->frame;
+    if (!frame->callee && js_unhide(frame->caller))
+        js_pop_frame(js->rt);
 }
 
 /* ---- Handles: each is the collector's, to a cell with the one value. ---- */

@@ -36,6 +36,7 @@ void js_throw_compiled_error(js_runtime *rt, js_thrown_kind kind, js_value messa
 
 void js_throw_from_script(js_runtime *rt, js_value value)
 {
+    rt->roots.thrown = value;
     rt->roots.thrown_in = rt->frame->code;
     rt->thrown_at = js_frame_offset(rt->frame);
     js_throw(rt, value);

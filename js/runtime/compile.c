@@ -35,6 +35,7 @@ static js_code *compile(js_runtime *rt, js_compilation job, js_source *source,
     js_poll(rt);
     if (error.fault == JS_FAULT_MEMORY)
         js_throw_out_of_memory(rt);
+    rt->source_was_incomplete = error.is_incomplete;
     js_throw_error_at(rt, error.fault == JS_FAULT_SYNTAX ? JS_SYNTAX_ERROR : JS_RANGE_ERROR, source,
                       error.position, error.message);
 }

@@ -73,7 +73,8 @@ typedef struct js_roots {
     js_value object_tags[12]; /* "[object Array]" and its kin, made on first use */
 
     js_value exception;      /* being thrown, or just caught */
-    js_code *thrown_in;      /* where the last `throw` was, if it was not of an error */
+    js_value thrown;         /* by the last `throw`... */
+    js_code *thrown_in;      /* ...and where, for a value that has no trace of its own */
     js_object *joining;      /* the arrays that Array.prototype.join is inside, as an array */
     js_value *pattern_cache; /* compiled regular expressions, by source and flags */
     js_value *jobs;          /* see promise.h */

@@ -33,13 +33,20 @@ static const js_frame *first_shown(const js_runtime *rt, const js_object *skippe
     return rt->frame;
 }
 
+/* A native with no name, such as the one that starts a script, would tell a reader nothing. */
+static bool is_worth_showing(const js_object *callee)
+{
+    return callee && (js_class_of(callee) != JS_CLASS_NATIVE ||
+                      js_as_string(((const js_native_function *)callee)->name)->length);
+}
+
 /* Leaves `first_count` steps for the caller to fill. */
 static js_value *capture(js_runtime *rt, const js_frame *frame, uint32_t first_count)
 {
     const js_frame *shown[MOST_FRAMES];
     uint32_t count = 0;
     for (; frame && count < MOST_FRAMES; frame = js_unhide(frame->caller))
-        if (frame->callee)
+        if (is_worth_showing(frame->callee))
             shown[count++] = frame;
 
     js_value *trace = js_new_values(rt, (size_t)(first_count + count) * STEP_WORDS);
@@ -129,8 +136,9 @@ js_string *js_format_trace(js_runtime *rt, const js_value *trace)
 js_location js_locate_exception(js_runtime *rt, js_value exception)
 {
     if (!js_has_class(exception, JS_CLASS_ERROR))
-        return rt->roots.thrown_in ? locate_in_code(rt, rt->roots.thrown_in, rt->thrown_at)
-                                   : (js_location){0};
+        return exception == rt->roots.thrown
+                   ? locate_in_code(rt, rt->roots.thrown_in, rt->thrown_at)
+                   : (js_location){0};
     const js_value *trace = ((js_error *)exception)->trace;
     const step *steps = (const void *)trace;
     for (uint32_t i = 0; trace && i < js_values_count(trace) / STEP_WORDS; i++)

@@ -243,6 +243,8 @@ JS_INLINE void lex_string(js_parser *p, js_chars source, uint32_t start)
             p->token.is_irregular = true;
             at += unit_at(source, at) == '\r' && unit_at(source, at + 1) == '\n' ? 2 : 1;
         } else if (JS_UNLIKELY(unit == '\n' || unit == '\r' || unit == JS_END_OF_SOURCE)) {
+            if (unit == JS_END_OF_SOURCE && js_is_line_terminator(unit_at(source, at - 2)))
+                js_fail_unterminated(p, start, "string"); /* after a line continuation */
             js_syntax_error(p, start, "unterminated string");
         }
     }

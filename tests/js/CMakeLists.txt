@@ -17,6 +17,16 @@ foreach(test IN LISTS tests)
     tenure_add_test(js ${name} tenure_js_internal)
 endforeach()
 
+# The API's tests again, with a collection or a slice of marking at each allocation.
+foreach(name exceptions host jobs scripts threads values)
+    foreach(mode stress slices)
+        add_test(NAME js.api_${name}.${mode} COMMAND js_api_${name}_test)
+        set_tests_properties(js.api_${name}.${mode} PROPERTIES LABELS js-stress TIMEOUT 300)
+    endforeach()
+    set_tests_properties(js.api_${name}.stress PROPERTIES ENVIRONMENT "TENURE_GC_STRESS=1;TENURE_GC_VERIFY=1")
+    set_tests_properties(js.api_${name}.slices PROPERTIES ENVIRONMENT "TENURE_GC_STRESS_SLICES=1;TENURE_GC_VERIFY=1")
+endforeach()
+
 # The tests js.scripts.AREA.MODE, for each folder in scripts/.
 if(TARGET tnjs)
     file(GLOB areas CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/scripts" scripts/*)
