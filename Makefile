@@ -4,7 +4,7 @@
 #                         CMAKE_ARGS=-DTENURE_JS=OFF leaves out the JavaScript engine and its packages
 #   make test             CTEST_ARGS='-R zone' picks tests; PRESET=debug, asan or tsan another build
 #   make test262          the conformance suite in TEST262; TEST262_ARGS=--help lists the options
-#   make demo             real work on all three heaps
+#   make demo             a JavaScript program on all three heaps; without the engine, C programs
 #   make bench            measure beside the peers; BENCH_ARGS=--help lists the options
 #   make check-programs   real programs must behave under the drop-in as under glibc
 #   make soak             ten minutes of random programs on the collector, against its shadow model
@@ -38,8 +38,7 @@ test262: all
 	tests/test262/run.py --engine '$(BUILD)/bin/tnjs' $(TEST262_ARGS)
 
 demo: all
-	$(compile) --target tenure_demo
-	'$(BUILD)/bin/tenure_demo'
+	$(compile) --target demo
 
 bench:
 	@$(SETUP) bench/packages.txt

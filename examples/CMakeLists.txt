@@ -21,3 +21,16 @@ set_target_properties(example_scheme PROPERTIES OUTPUT_NAME scheme)
 add_executable(tenure_demo demo/main.c demo/index.c demo/parse.c demo/sort.c)
 target_link_libraries(tenure_demo PRIVATE example_interpreter)
 set_target_properties(tenure_demo PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+if(NOT TENURE_JS)
+    add_custom_target(demo COMMAND tenure_demo USES_TERMINAL)
+    return()
+endif()
+
+foreach(name hello plugins demo)
+    add_executable(example_js_${name} js/${name}.c)
+    target_link_libraries(example_js_${name} PRIVATE tenure::js_static)
+    set_target_properties(example_js_${name} PROPERTIES OUTPUT_NAME js-${name})
+endforeach()
+add_custom_target(demo COMMAND example_js_demo demo.js
+                  WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/js" USES_TERMINAL)

@@ -15,8 +15,16 @@ if(TENURE_SANITIZE STREQUAL "thread")
     return()
 endif()
 
-# The demo checks its own results.
+# The demos check their own results.
 add_test(NAME examples.demo COMMAND tenure_demo)
+
+if(TENURE_JS)
+    tenure_add_output_test(js.hello example_js_hello "Hello, 42")
+    file(READ plugins.txt expected)
+    string(STRIP "${expected}" expected)
+    tenure_add_output_test(js.plugins example_js_plugins "${expected}")
+    add_test(NAME examples.js.demo COMMAND example_js_demo "${PROJECT_SOURCE_DIR}/examples/js/demo.js")
+endif()
 
 add_test(NAME examples.scheme.command
          COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/command.sh" "$<TARGET_FILE:example_scheme>")

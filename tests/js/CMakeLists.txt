@@ -26,6 +26,7 @@ foreach(name exceptions host jobs scripts threads values)
     set_tests_properties(js.api_${name}.stress PROPERTIES ENVIRONMENT "TENURE_GC_STRESS=1;TENURE_GC_VERIFY=1")
     set_tests_properties(js.api_${name}.slices PROPERTIES ENVIRONMENT "TENURE_GC_STRESS_SLICES=1;TENURE_GC_VERIFY=1")
 endforeach()
+set_tests_properties(js.api_threads.stress PROPERTIES ENVIRONMENT "TENURE_GC_STRESS=7;TENURE_GC_VERIFY=1")
 
 # The tests js.scripts.AREA.MODE, for each folder in scripts/.
 if(TARGET tnjs)
