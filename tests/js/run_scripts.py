@@ -6,6 +6,7 @@
   // flags: FLAG...       for the engine
   // env: NAME=VALUE...   for the engine; TZ is UTC otherwise
   // stress: N            collect only before every Nth allocation; 0 runs the script only plainly
+  // no slices: REASON    leave out the mode that verifies the heap at every allocation
 
 Files in a folder named fixtures are for tests to import.
 """
@@ -24,7 +25,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 MODES = ("plain", "stress", "slices")
-DIRECTIVE = re.compile(r"// (expect error|expect|flags|env|stress): ?([^\r\n]*)")
+DIRECTIVE = re.compile(r"// (expect error|expect|flags|env|stress|no slices): ?([^\r\n]*)")
 
 DEFAULTS = {
     "TZ": "UTC",
@@ -44,18 +45,20 @@ class Script:
     flags: list[str]
     environment: dict[str, str]
     stress_period: int
+    modes: tuple[str, ...]
 
 
 def read_script(path: Path) -> Script:
     found = DIRECTIVE.findall(path.read_bytes().decode(errors="replace"))
-    lines, errors, flags, settings, periods = (
+    lines, errors, flags, settings, periods, unsliced = (
         [text for name, text in found if name == wanted]
-        for wanted in ("expect", "expect error", "flags", "env", "stress")
+        for wanted in ("expect", "expect error", "flags", "env", "stress", "no slices")
     )
     try:
         environment = dict(each.split("=", 1) for each in shlex.split(" ".join(settings)))
         period = int(periods[-1]) if periods else 1
-        return Script(path, lines, errors, shlex.split(" ".join(flags)), environment, period)
+        modes = ("plain",) if not period else ("plain", "stress") if unsliced else MODES
+        return Script(path, lines, errors, shlex.split(" ".join(flags)), environment, period, modes)
     except ValueError as error:
         raise ValueError(f"{path}: cannot read its flags, env or stress: {error}") from None
 
@@ -137,7 +140,7 @@ def main(arguments: argparse.Namespace) -> int:
     modes = arguments.mode or MODES
 
     def first_failure(script: Script) -> str | None:
-        wanted = (mode for mode in modes if mode == "plain" or script.stress_period)
+        wanted = (mode for mode in modes if mode in script.modes)
         checks = (check(script, mode, engine, arguments.timeout) for mode in wanted)
         return next(filter(None, checks), None)
 

@@ -180,12 +180,36 @@ static void strings_normalize(void **state)
     check_normal(WIDE("\u1100\u1161\u11a7\u1100\u1161\u11a8"), JS_NFC, WIDE("\uac00\u11a7\uac01"));
 }
 
+static void count_sequence(void *context, const uint32_t *codes, uint32_t length)
+{
+    assert_true(length && codes[length - 1] <= JS_MAX_CODE_POINT);
+    ++*(int *)context;
+}
+
+/* -1 if there is no such property. */
+static int sequence_count(const char *name)
+{
+    int count = 0;
+    return js_unicode_visit_sequences(js_chars_of_ascii(name), count_sequence, &count) ? count : -1;
+}
+
+static void properties_of_strings_have_their_members(void **state)
+{
+    (void)state;
+    assert_int_equal(sequence_count("Basic_Emoji"), 1400);
+    assert_int_equal(sequence_count("Emoji_Keycap_Sequence"), 12);
+    assert_int_equal(sequence_count("RGI_Emoji_ZWJ_Sequence"), 1614);
+    assert_int_equal(sequence_count("RGI_Emoji"), 3953);
+    assert_int_equal(sequence_count("Emoji"), -1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(classes_agree_with_properties),
         cmocka_unit_test(properties_have_their_members),
         cmocka_unit_test(properties_are_spelled_exactly),
+        cmocka_unit_test(properties_of_strings_have_their_members),
         cmocka_unit_test(equivalents_share_a_canonical_form),
         cmocka_unit_test(strings_change_case),
         cmocka_unit_test(strings_normalize),

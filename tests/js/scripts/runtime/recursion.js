@@ -1,4 +1,5 @@
 // stress: 5000
+// no slices: each new frame would have all the earlier ones verified again
 // Runaway recursion is caught wherever it runs, and ordinary recursion goes deep.
 function overflows(f) { try { f(); } catch (error) { return error instanceof RangeError; } }
 print(overflows(function f() { f(); }));
