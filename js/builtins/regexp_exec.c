@@ -22,13 +22,21 @@ JS_INLINE void remember_match(js_runtime *rt, const js_search *search)
     memcpy(state->captures, search->spans, sizeof state->captures); /* there is always room */
 }
 
+JS_INLINE js_regexp_status match(js_runtime *rt, js_search *search, uint32_t start, bool is_sticky)
+{
+    return js_regexp_match(search->pattern->program, search->chars, start, is_sticky, search->spans,
+                           &(js_regexp_host){rt->heap, &rt->interrupt});
+}
+
 JS_INLINE bool search_from(js_runtime *rt, js_search *search, uint32_t start, bool is_sticky)
 {
     if (start > search->chars.length)
         return false;
-    js_regexp_status status =
-        js_regexp_match(search->pattern->program, search->chars, start, is_sticky, search->spans,
-                        &(js_regexp_host){rt->heap, &rt->interrupt});
+    js_regexp_status status = match(rt, search, start, is_sticky);
+    if (JS_UNLIKELY(status == JS_REGEXP_OUT_OF_MEMORY)) {
+        tn_gc_compact(rt->mutator);
+        status = match(rt, search, start, is_sticky);
+    }
     if (status == JS_REGEXP_OK)
         remember_match(rt, search);
     else if (JS_UNLIKELY(status != JS_REGEXP_NO_MATCH))

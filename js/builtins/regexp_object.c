@@ -24,6 +24,26 @@ static _Noreturn void throw_for_pattern(js_runtime *rt, js_string *source, js_re
                           quoted->length < source->length ? "..." : "", message);
 }
 
+/* Leaves `*program` in rt->zone. With NULL for that, it only checks the pattern. */
+static void compile(js_runtime *rt, js_string *source, unsigned flags,
+                    const js_regexp_program **program)
+{
+    js_chars text = js_string_chars(rt, source);
+    for (bool has_collected = false;; has_collected = true) {
+        const char *message;
+        js_regexp_status status =
+            js_regexp_compile(rt->zone, rt->c_stack_limit, text, flags, program, &message);
+        if (status == JS_REGEXP_OK)
+            return;
+        if (status == JS_REGEXP_TOO_DEEP && program) /* it was shallow enough when it was checked */
+            js_throw_stack_overflow(rt);
+        if (status != JS_REGEXP_OUT_OF_MEMORY || has_collected)
+            throw_for_pattern(rt, source, status, message);
+        tn_zone_reset(rt->zone);
+        tn_gc_compact(rt->mutator);
+    }
+}
+
 static js_pattern *new_pattern(js_runtime *rt, js_string *source, unsigned flags)
 {
     js_pattern *pattern = js_new_cell(rt, JS_CLASS_PATTERN);
@@ -34,12 +54,8 @@ static js_pattern *new_pattern(js_runtime *rt, js_string *source, unsigned flags
 
 static js_pattern *new_checked_pattern(js_runtime *rt, js_string *source, unsigned flags)
 {
-    const char *message;
-    js_regexp_status status = js_regexp_validate(rt->zone, rt->c_stack_limit,
-                                                 js_string_chars(rt, source), flags, &message);
+    compile(rt, source, flags, NULL);
     tn_zone_reset(rt->zone);
-    if (status != JS_REGEXP_OK)
-        throw_for_pattern(rt, source, status, message);
     return new_pattern(rt, source, flags);
 }
 
@@ -88,14 +104,7 @@ static js_key *make_group_keys(js_runtime *rt, const js_regexp_program *program)
 void js_compile_pattern(js_runtime *rt, js_pattern *pattern)
 {
     const js_regexp_program *program;
-    const char *message;
-    js_regexp_status status =
-        js_regexp_compile(rt->zone, rt->c_stack_limit, js_string_chars(rt, pattern->source),
-                          pattern->flags, &program, &message);
-    if (status == JS_REGEXP_TOO_DEEP) /* it was shallow enough when it was checked */
-        js_throw_stack_overflow(rt);
-    if (status != JS_REGEXP_OK)
-        throw_for_pattern(rt, pattern->source, status, message);
+    compile(rt, pattern->source, pattern->flags, &program);
     program = memcpy(js_new_bytes(rt, program->size_bytes), program, program->size_bytes);
     tn_zone_reset(rt->zone);
     if (program->name_count)

@@ -97,6 +97,8 @@ js_value js_string_pad(js_runtime *rt, js_frame *call)
         given == JS_UNDEFINED ? js_string_of_unit(rt, ' ') : js_to_string(rt, given);
     if (!filler->length)
         return js_cell(self);
+    if (self->length + missing > JS_MAX_STRING_LENGTH)
+        js_throw_string_too_long(rt);
     js_string *padding = repeated(rt, filler, (uint64_t)missing);
     return js_cell(js_callee(call)->variant == JS_AT_START ? js_concat(rt, padding, self)
                                                            : js_concat(rt, self, padding));

@@ -6,8 +6,9 @@ enum { MAX_INSTRUCTION_UNITS = 1 << 30 };
 
 typedef struct encoder {
     js_draft *draft;
-    uint32_t *offsets; /* of each label */
-    bool *has_word;    /* for each entry */
+    uint32_t *offsets;     /* of each label */
+    uint32_t *live_counts; /* likewise */
+    bool *has_word;        /* for each entry */
     uint16_t *at;
     js_pool_entry *entries; /* those that are used */
     JS_ARRAY(js_handler) handlers;
@@ -33,10 +34,12 @@ static uint32_t place_labels(encoder *e)
     for (uint32_t i = 0; i < e->draft->code.count; i++) {
         const js_instruction *instruction = &e->draft->code.items[i];
         js_job_check_halt(e->draft->job);
-        if (js_is_label(instruction))
+        if (js_is_label(instruction)) {
             e->offsets[instruction->operands[0]] = offset;
-        else
+            e->live_counts[instruction->operands[0]] = instruction->operands[1];
+        } else {
             offset += size_of(e->draft, instruction);
+        }
         if (offset > MAX_INSTRUCTION_UNITS)
             js_job_fail(e->draft->job, JS_FAULT_LIMIT, instruction->position.caret,
                         "a function has too much code");
@@ -129,7 +132,9 @@ static void write_instructions(encoder *e)
         js_positions_add(job, &e->positions, offset, instruction->position);
         if (instruction->handler && instruction->handler != handler)
             *JS_PUSH(job, e->handlers) =
-                (js_handler){.start = offset, .target = e->offsets[instruction->handler]};
+                (js_handler){.start = offset,
+                             .target = e->offsets[instruction->handler],
+                             .live_count = e->live_counts[instruction->handler]};
         handler = instruction->handler;
         if (handler)
             e->handlers.items[e->handlers.count - 1].end = (uint32_t)(e->at - start);
@@ -144,6 +149,7 @@ void js_encode(js_draft *draft)
     encoder e = {
         .draft = draft,
         .offsets = js_job_allocate(job, draft->last_label + 1, sizeof(uint32_t)),
+        .live_counts = js_job_allocate(job, draft->last_label + 1, sizeof(uint32_t)),
         .has_word = js_job_allocate(job, draft->entries.count, sizeof(bool)),
         .entries = js_job_allocate(job, draft->entries.count, sizeof(js_pool_entry)),
     };

@@ -171,7 +171,7 @@ static void compile_guarded(js_compiler *c, const js_node *node)
     js_compile_statement(c, node->block);
     draft->handler = outer_handler;
     JS_EMIT(draft, jump, end);
-    js_place(draft, handler);
+    JS_EMIT(draft, LABEL, handler, draft->top); /* with its live_count */
     compile_catch(c, node->handler);
     js_place(draft, end);
 }

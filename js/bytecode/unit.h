@@ -68,6 +68,7 @@ typedef struct js_pool_entry {
 /* Offsets in units. An instruction's handler is the first in the list that covers it. */
 typedef struct js_handler {
     uint32_t start, end, target;
+    uint32_t live_count; /* the target reads no register past so many; 0 if that is unknown */
 } js_handler;
 
 typedef enum js_global_kind {

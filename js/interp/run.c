@@ -2,6 +2,7 @@
 #include "interp/interpreter.h"
 #include "runtime/coroutine.h"
 #include "runtime/errors.h"
+#include "runtime/stack.h"
 
 /* The ranges are disjoint and in order. A frame that stands at its very start has no handler. */
 static const js_handler *find_handler(const js_frame *frame)
@@ -30,6 +31,7 @@ static bool unwind(js_runtime *rt)
         const js_handler *handler =
             rt->roots.exception == JS_TERMINATION ? NULL : find_handler(frame);
         if (handler) {
+            js_recover_memory(rt, handler->live_count);
             frame->pc = js_hide(frame->code->unit->instructions + handler->target);
             return true;
         }

@@ -106,18 +106,33 @@ static void run(js_runtime *rt, generator *self, js_resumption how, js_value val
     drain(rt, self);
 }
 
+static js_value serve(js_runtime *rt, void *context)
+{
+    const resumption *step = context;
+    generator *self = (generator *)step->coroutine;
+    if (step->coroutine->state != JS_COROUTINE_DONE) {
+        js_push_realm(rt, js_coroutine_realm(step->coroutine));
+        run(rt, self, step->how, step->value);
+        js_pop_frame(rt);
+        return JS_UNDEFINED;
+    }
+    if (step->value)
+        answer_first(rt, self, step->how == JS_RESUME_NEXT, step->value);
+    drain(rt, self);
+    return JS_UNDEFINED;
+}
+
+/* With the hole for `value`, only drains the queue. A generator that meets a limit in between its
+ * steps is finished, so that later calls do not wait for it. */
 void js_continue_async_generator(js_runtime *rt, js_coroutine *coroutine, js_resumption how,
                                  js_value value)
 {
-    generator *self = (generator *)coroutine;
-    if (coroutine->state == JS_COROUTINE_DONE) {
-        answer_first(rt, self, how == JS_RESUME_NEXT, value);
-        drain(rt, self);
+    js_value thrown;
+    if (js_try_all(rt, serve, &(resumption){coroutine, how, value}, &thrown))
         return;
-    }
-    js_push_realm(rt, js_coroutine_realm(coroutine));
-    run(rt, self, how, value);
-    js_pop_frame(rt);
+    js_coroutine_finish(rt, coroutine);
+    ((generator *)coroutine)->is_busy = false;
+    js_throw(rt, thrown);
 }
 
 static void ask(js_runtime *rt, generator *self, js_object *promise, js_resumption how,
@@ -127,7 +142,7 @@ static void ask(js_runtime *rt, generator *self, js_object *promise, js_resumpti
     if (coroutine->state == JS_COROUTINE_STARTING && how != JS_RESUME_NEXT)
         js_coroutine_finish(rt, coroutine);
     bool is_done = coroutine->state == JS_COROUTINE_DONE;
-    if (is_done && !self->is_busy && how != JS_RESUME_RETURN) {
+    if (is_done && !self->first && how != JS_RESUME_RETURN) {
         answer(rt, promise, how == JS_RESUME_NEXT, how == JS_RESUME_NEXT ? JS_UNDEFINED : value,
                true);
         return;
@@ -136,10 +151,7 @@ static void ask(js_runtime *rt, generator *self, js_object *promise, js_resumpti
     if (self->is_busy)
         return;
     self->is_busy = true;
-    if (is_done)
-        drain(rt, self);
-    else
-        js_continue_async_generator(rt, coroutine, how, value);
+    js_continue_async_generator(rt, coroutine, how, is_done ? JS_HOLE : value);
 }
 
 js_value js_async_generator_method(js_runtime *rt, js_frame *call)

@@ -76,10 +76,13 @@ bool js_try_add(js_runtime *rt, js_object *object, js_key key, js_value value, u
                      js_key_index(key) >= array->length;
     if (object->shape->flags & (JS_SHAPE_CLOSED | (lengthens ? JS_SHAPE_FIXED_LENGTH : 0)))
         return false;
-    /* The length comes first, so that no element lies past it even if memory runs out. */
+    bool outgrows_sparse = js_key_is_index(key) && object->shape->flags & JS_SHAPE_SPARSE &&
+                           js_dictionary_is_full(object->dictionary);
+    js_add_own(rt, object, key, value, attributes);
     if (lengthens)
         array->length = js_key_index(key) + 1;
-    js_add_own(rt, object, key, value, attributes);
+    if (outgrows_sparse)
+        js_try_make_dense(rt, object);
     return true;
 }
 

@@ -262,16 +262,36 @@ bool js_try_promise_of(js_runtime *rt, js_value value, js_value *result)
 /* The data of a resolving function. The first call of either takes the promise from both. */
 enum { RESOLVER_PROMISE, RESOLVER_TWIN, RESOLVER_WORDS };
 
+static void give_resolvers(js_runtime *rt, js_native_function *self, js_value promise)
+{
+    js_native_function *twin = js_as_cell(self->data[RESOLVER_TWIN]);
+    js_store(rt, self, &self->data[RESOLVER_PROMISE], promise);
+    js_store(rt, twin, &twin->data[RESOLVER_PROMISE], promise);
+}
+
+static js_value resolve_with_argument(js_runtime *rt, void *promise)
+{
+    js_resolve_promise(rt, promise, js_argument(rt->frame, 0));
+    return JS_UNDEFINED;
+}
+
+/* If memory runs out, both functions stay usable, or else nothing could ever settle the promise. */
 static js_value resolve_once(js_runtime *rt, js_frame *call)
 {
-    js_native_function *self = js_callee(call), *twin = js_as_cell(self->data[RESOLVER_TWIN]);
-    js_capability capability = {.promise = self->data[RESOLVER_PROMISE]};
-    if (capability.promise) {
-        js_store(rt, self, &self->data[RESOLVER_PROMISE], JS_HOLE);
-        js_store(rt, twin, &twin->data[RESOLVER_PROMISE], JS_HOLE);
-        js_complete(rt, &capability, self->variant, js_argument(call, 0));
+    js_native_function *self = js_callee(call);
+    js_value promise = self->data[RESOLVER_PROMISE], value = js_argument(call, 0), thrown;
+    if (!promise)
+        return JS_UNDEFINED;
+    if (!self->variant || !js_is_object(value)) { /* so no script runs meanwhile */
+        js_complete(rt, &(js_capability){.promise = promise}, self->variant, value);
+        give_resolvers(rt, self, JS_HOLE);
+        return JS_UNDEFINED;
     }
-    return JS_UNDEFINED;
+    give_resolvers(rt, self, JS_HOLE);
+    if (js_try_all(rt, resolve_with_argument, js_as_object(promise), &thrown))
+        return JS_UNDEFINED;
+    give_resolvers(rt, self, promise);
+    js_throw(rt, thrown);
 }
 
 js_capability js_capability_of(js_runtime *rt, js_object *promise)

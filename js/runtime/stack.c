@@ -3,6 +3,7 @@
 #include "runtime/errors.h"
 
 enum { CLEARED_AT_ONCE = 128 }; /* words */
+enum { WIPED_C_STACK_BYTES = 16 << 10 };
 
 static void set_valid_end(js_runtime *rt, js_value *end)
 {
@@ -44,6 +45,24 @@ void js_trace_stack(js_runtime *rt, tn_tracer *tracer)
         if (*word && js_is_cell(*word))
             tn_trace_value(tracer, word);
     set_valid_end(rt, top);
+}
+
+static JS_NOINLINE void wipe_c_stack(void)
+{
+    char unused[WIPED_C_STACK_BYTES];
+    explicit_bzero(unused, sizeof unused);
+}
+
+void js_recover_memory(js_runtime *rt, uint32_t live_count)
+{
+    js_frame *frame = rt->frame;
+    if (!frame || rt->roots.exception != js_current_realm(rt)->slots[JS_REALM_OUT_OF_MEMORY])
+        return;
+    js_value *top = JS_MIN(js_stack_top(rt), rt->stack.valid_end);
+    for (js_value *word = frame->registers + live_count; live_count && word < top; word++)
+        *word = JS_UNDEFINED;
+    set_valid_end(rt, top);
+    wipe_c_stack();
 }
 
 void js_push_realm(js_runtime *rt, js_realm *realm)

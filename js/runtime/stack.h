@@ -65,6 +65,11 @@ JS_INLINE js_value js_run_native(js_runtime *rt, js_frame *frame)
     return result;
 }
 
+/* For a catcher. If the exception is the lack of memory, wipes what the abandoned work left on both
+ * stacks, and the innermost frame's registers past `live_count` unless that is 0. One stale word
+ * could keep all that the script is about to let go of. */
+void js_recover_memory(js_runtime *rt, uint32_t live_count);
+
 void js_trace_stack(js_runtime *rt, tn_tracer *tracer);
 
 #endif

@@ -168,13 +168,10 @@ void js_add_own(js_runtime *rt, js_object *object, js_key key, js_value value, u
         value = js_cell(js_new_box(rt, value));
         attributes |= JS_BOXED;
     }
-    bool is_full = js_dictionary_is_full(object->dictionary);
-    if (is_full)
+    if (js_dictionary_is_full(object->dictionary))
         js_store_cell(rt, object, &object->dictionary,
                       js_dictionary_rebuild(rt, object->dictionary, 2));
     js_dictionary_add(rt, object->dictionary, key, value, attributes);
-    if (is_full && js_key_is_index(key))
-        js_try_make_dense(rt, object);
 }
 
 static void note_write(js_runtime *rt, js_object *object, js_key key)

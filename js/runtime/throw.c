@@ -2,6 +2,7 @@
 #include <stdarg.h>
 
 #include "runtime/errors.h"
+#include "runtime/stack.h"
 
 enum { LONGEST_MESSAGE = 512 };
 
@@ -49,6 +50,7 @@ bool js_try_all(js_runtime *rt, js_task *body, void *context, js_value *result)
     if (_setjmp(catcher.landing)) {
         rt->catcher = catcher.outer;
         rt->frame = frame;
+        js_recover_memory(rt, 0);
         *result = js_take_exception(rt);
         return false;
     }

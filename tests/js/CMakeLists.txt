@@ -28,6 +28,11 @@ foreach(name exceptions host jobs scripts threads values)
 endforeach()
 set_tests_properties(js.api_threads.stress PROPERTIES ENVIRONMENT "TENURE_GC_STRESS=7;TENURE_GC_VERIFY=1")
 
+target_compile_definitions(tenure_js_internal PRIVATE
+                           LIMITS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/scripts/limits")
+target_link_options(js_limits_faults_test PRIVATE
+                    LINKER:--wrap=tn_impl_gc_create,--wrap=tn_impl_new,--wrap=tn_new_pinned)
+
 # The tests js.scripts.AREA.MODE, for each folder in scripts/.
 if(TARGET tnjs)
     file(GLOB areas CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/scripts" scripts/*)

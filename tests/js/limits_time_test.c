@@ -1,0 +1,166 @@
+/* Interrupts. Nothing here is timed: a script either would never end, or is shown to have stopped
+ * inside one operation. */
+#include "limits_runs.h"
+#include "support/test.h"
+#include "support/thread.h"
+
+#include <semaphore.h>
+#include <string.h>
+#include <unistd.h>
+
+static sem_t has_started;
+
+static tn_js_value start(tn_js *js, const tn_js_arguments *arguments)
+{
+    (void)js, (void)arguments;
+    sem_post(&has_started);
+    return TN_JS_UNDEFINED;
+}
+
+static void *interrupt_soon(void *js)
+{
+    sem_wait(&has_started);
+    usleep(2000);
+    tn_js_interrupt(js);
+    return NULL;
+}
+
+static tn_js_value interrupt_with(tn_js *js, const tn_js_arguments *arguments)
+{
+    tn_js_interrupt(js);
+    return tn_js_argument(arguments, 0);
+}
+
+static void assert_stopped_unseen(tn_js *js, const char *action, const char *seen)
+{
+    if (strcmp(seen, INTERRUPTED) != 0)
+        fail_msg("%s: %s", action, seen);
+    tn_js_resume(js);
+    if (strcmp(outcome(js, "went_on"), "false") != 0)
+        fail_msg("%s: the script went on", action);
+}
+
+static void another_thread_stops_what_would_never_end(void **state)
+{
+    (void)state;
+    static const char *const actions[] = {
+        "for (;;);",
+        "do continue; while (true)",
+        "for (;;) try { throw 1 } catch {}",
+        "(function f() { try { f() } finally { f() } })()",
+        "for (const n of {[Symbol.iterator]: () => ({next: Object, return: note})});",
+        "new Promise(() => { for (;;); }).catch(note)",
+        "await (async () => { try { for (;;); } finally { went_on = true } })()",
+        "await import('for (;;);')",
+        "(async function* () { try { for (;;); } finally { went_on = true } })().next()",
+        "/(a+)+b/.test('a'.repeat(100) + 'cb')",
+        "/(?:(?:(?:a?){99999}){99999}){99999}/.test('')",
+        "[2, 1].sort(() => { for (;;); })",
+        "[].sort.call(huge)",
+        "[].join.call(new Proxy(huge, {}), '')",
+        "[].indexOf.call(huge, 1)",
+        "[].reverse.call(huge)",
+        "[].shift.call(huge)",
+        "[].copyWithin.call(huge, 0, 1)",
+        "[].forEach.call(huge, Object)",
+        "[].find.call(huge, Boolean)",
+        "[].flat.call(huge)",
+        "[].concat({...huge, [Symbol.isConcatSpreadable]: true})",
+        "[].keys.call(huge).drop(Infinity).next()",
+        "new Set([].values.call(huge))",
+        "JSON.stringify({}, new Proxy([], {get: (_, key) => huge[key]}))",
+        "var loop = new Proxy({}, {getPrototypeOf: () => loop}); loop instanceof Date",
+        "var set = new Set([1]); set.forEach(n => { set.delete(n); set.add(n) })",
+    };
+    for (size_t i = 0; i < COUNT_OF(actions); i++) {
+        tn_js *js = limited_runtime(0);
+        tn_js_define_function(js, tn_js_global(js), "start", start);
+        char source[512];
+        snprintf(source, sizeof source,
+                 "var went_on = false, note = () => went_on = true, huge = {length: 2 ** 53 - 1};"
+                 "(async () => { try { start(); %s } finally { went_on = true } })().catch(note)",
+                 actions[i]);
+        pthread_t thread = thread_start(interrupt_soon, js);
+        const char *seen = outcome(js, source);
+        thread_join(thread);
+        assert_stopped_unseen(js, actions[i], seen);
+        tn_js_destroy(js);
+    }
+}
+
+static void another_thread_stops_an_endless_chain_of_jobs(void **state)
+{
+    (void)state;
+    static const char *const chains[] = {
+        "start(); (function again() { Promise.resolve().then(again) })()",
+        "start(); (async () => { for (;;) await 1 })()",
+        "start(); var again = {then(give) { give(again) }}; Promise.resolve(again)",
+    };
+    for (size_t i = 0; i < COUNT_OF(chains); i++) {
+        tn_js *js = limited_runtime(0);
+        tn_js_define_function(js, tn_js_global(js), "start", start);
+        pthread_t thread = thread_start(interrupt_soon, js);
+        assert_string_equal(outcome(js, chains[i]), INTERRUPTED);
+        thread_join(thread);
+        tn_js_destroy(js);
+    }
+}
+
+/* stop(x) interrupts and returns x. So does converting late(x), from inside a built-in. */
+static void one_long_operation_is_stopped_and_spoils_nothing(void **state)
+{
+    (void)state;
+    static const char setup[] =
+        "var went_on = false, n = 1 << 18, late = x => ({toString: stop.bind(null, x)}),"
+        "  digits = '1'.repeat(n), twin = '1'.repeat(n), wide = '\\u0101'.repeat(n),"
+        "  rope = digits + wide, quoted = `\"${digits}\"`, spaces = ' '.repeat(n) + 1,"
+        "  list = Array(n).fill(1), bag = {};"
+        "quoted[0], spaces[0]; for (let i = 0; i < n; i++) bag[i * 100] = i";
+    static const char *const actions[] = {
+        "stop(rope)[0]",
+        "stop(digits) < twin",
+        "stop(digits) === twin",
+        "bag[stop(digits)]",
+        "+stop(digits)",
+        "+stop(spaces)",
+        "parseInt(late(digits))",
+        "BigInt(late(spaces))",
+        "digits.indexOf(late('12'))",
+        "wide.indexOf(late('2'))",
+        "digits.startsWith(late(twin))",
+        "wide.normalize(late('NFD'))",
+        "/2/.test(late(digits))",
+        "/^1*$/.test(late(digits))",
+        "JSON.parse(late(quoted))",
+        "JSON.parse(late(spaces))",
+        "Function(late('x;'.repeat(1000)))",
+        "list[stop(n)] = 1",
+        "list[stop(1e9)] = 1",
+        "list.length = stop(n / 2)",
+        "for (var key in stop(list)) break",
+        "for (var key in stop(bag)) break",
+    };
+    tn_js *js = limited_runtime(0);
+    tn_js_define_function(js, tn_js_global(js), "stop", interrupt_with);
+    assert_true(tn_js_eval(js, setup, NULL));
+    for (size_t i = 0; i < COUNT_OF(actions); i++) {
+        char source[256];
+        snprintf(source, sizeof source, "try { %s } finally { went_on = true }", actions[i]);
+        assert_stopped_unseen(js, actions[i], outcome(js, source));
+    }
+    assert_string_equal(outcome(js, "[rope === twin + wide, list.length === n, list[0],"
+                                    "  Object.keys(bag).length === n].join()"),
+                        "true,true,1,true");
+    tn_js_destroy(js);
+}
+
+int main(void)
+{
+    sem_init(&has_started, 0, 0);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(another_thread_stops_what_would_never_end),
+        cmocka_unit_test(another_thread_stops_an_endless_chain_of_jobs),
+        cmocka_unit_test(one_long_operation_is_stopped_and_spoils_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
