@@ -30,9 +30,33 @@ static bool is_sooner(const timer *a, const timer *b)
     return a->due_ns != b->due_ns ? a->due_ns < b->due_ns : a->turn < b->turn;
 }
 
+static void enqueue(shell *self, timer *added)
+{
+    timer **queue = self->timers.queue;
+    size_t place = self->timers.count++;
+    for (; place && is_sooner(added, queue[(place - 1) / 2]); place = (place - 1) / 2)
+        queue[place] = queue[(place - 1) / 2];
+    queue[place] = added;
+}
+
+static void drop_cancelled(shell *self)
+{
+    size_t count = self->timers.count;
+    self->timers.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (self->timers.queue[i]->call)
+            enqueue(self, self->timers.queue[i]);
+        else
+            free(self->timers.queue[i]);
+    }
+}
+
 static bool make_room(shell *self)
 {
     if (self->timers.count < self->timers.capacity)
+        return true;
+    drop_cancelled(self);
+    if (self->timers.count < self->timers.capacity / 2)
         return true;
     size_t capacity = 2 * self->timers.capacity + 16;
     timer **queue = reallocarray(self->timers.queue, capacity, sizeof(timer *));
@@ -45,13 +69,9 @@ static bool make_room(shell *self)
 
 static void schedule(shell *self, timer *added, int64_t delay_ns)
 {
-    timer **queue = self->timers.queue;
     added->due_ns = now_ns() + delay_ns;
     added->turn = ++self->timers.last_turn;
-    size_t place = self->timers.count++;
-    for (; place && is_sooner(added, queue[(place - 1) / 2]); place = (place - 1) / 2)
-        queue[place] = queue[(place - 1) / 2];
-    queue[place] = added;
+    enqueue(self, added);
 }
 
 static timer *take_soonest(shell *self)

@@ -86,7 +86,10 @@ static void head_error(js_runtime *rt, js_builder *out, js_error *error)
 {
     js_string *name = peek_text(rt, &error->object, JS_KEY(rt, name));
     js_string *message = peek_text(rt, &error->object, JS_KEY(rt, message));
-    js_builder_add_string(rt, out, name ? name : constructor_name(rt, &error->object));
+    js_string *class_name = constructor_name(rt, &error->object);
+    if (!name || (is_text(rt, name, "Error") && !is_text(rt, class_name, "Object")))
+        name = class_name; /* few subclasses set their own */
+    js_builder_add_string(rt, out, name);
     if (message && message->length) {
         js_builder_add_ascii(rt, out, ": ");
         js_builder_add_string(rt, out, message);

@@ -133,6 +133,8 @@ class Reports(ShellTest):
             ("{toString: () => 'mine'}", "\nmine\n"),
             ("{toString() { throw 1 }}", "Uncaught { toString: [Function: toString] }"),
             ("new Error('a\\0b')", "Error: a\ufffdb\n    at "),
+            ("new (class Late extends Error {})('x')", "\nLate: x\n"),
+            ("new (class extends Error {})('x')", "\nError: x\n"),
             ("new Error('outer', {cause: new Error('inner')})", "[cause]: Error: inner"),
         ]:
             self.assert_fails(["-e", "throw " + thrown], shown)

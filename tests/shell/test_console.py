@@ -20,7 +20,9 @@ console.assert(0); console.assert(null, 'is %s', 'bad'); console.timeEnd('t');
 
     def test_the_two_streams_keep_their_order(self):
         script = "print(1); console.error(2); print(3); throw 4"
-        done = subprocess.run([TNJS, "-e", script], stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        done = subprocess.run(
+            [TNJS, "-e", script], stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+        )
         self.assertTrue(done.stdout.startswith(b"1\n2\n3\n<eval>"))
 
     def test_a_stopwatch(self):

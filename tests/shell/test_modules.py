@@ -61,7 +61,8 @@ class System(ShellTest):
             system.writeFile('é.txt', 'é\\0');
             system.appendFile('é.txt', Uint8Array.of(64, 65, 66).subarray(1));
             print(JSON.stringify(system.readText('é.txt')), system.readBytes('é.txt'));
-            print(system.readText('marked'), system.readText('wide'), system.readBytes('empty').length)
+            print(system.readText('marked'), system.readText('wide'),
+                system.readBytes('empty').length)
         """
         self.write("marked", "ü".encode("utf-8-sig"))
         self.write("wide", "ü".encode("utf-16"))

@@ -41,7 +41,8 @@ class Piped(ShellTest):
         status, output, errors = self.tnjs("--timeout", "1", "-i", stdin=entries)
         self.assertEqual((status, output), (0, "Promise { <rejected> 5 }\n7\n"))
         self.assertRegex(
-            errors, r"(?s)TypeError.*SyntaxError.*Uncaught 5.*Uncaught 6.*timed out.*end of the input"
+            errors,
+            r"(?s)TypeError.*SyntaxError.*Uncaught 5.*Uncaught 6.*timed out.*end of the input",
         )
 
     def test_it_may_follow_a_script(self):
