@@ -143,8 +143,10 @@ static bool find_label(tn_js *js, const tn_js_arguments *arguments, label *found
     char *key;
     if (!found->name)
         return false;
-    if (asprintf(&key, "%s %s", (const char *)arguments->context, found->name) < 0)
-        return tn_js_throw_error(js, TN_JS_RANGE_ERROR, "out of memory");
+    if (asprintf(&key, "%s %s", (const char *)arguments->context, found->name) < 0) {
+        tn_js_throw_error(js, TN_JS_RANGE_ERROR, "out of memory");
+        return false;
+    }
     found->key = tn_js_string(js, key);
     free(key);
     found->table = tn_js_held(js, self->labels);

@@ -101,7 +101,7 @@ static void decode_url(char *path)
     for (const char *at = path; *at; at++) {
         bool is_escape =
             *at == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2]);
-        *to++ = is_escape ? (char)strtol((char[]){at[1], at[2], 0}, NULL, 16) : *at;
+        *to++ = (char)(is_escape ? strtol((char[]){at[1], at[2], 0}, NULL, 16) : *at);
         at += is_escape ? 2 : 0;
     }
     *to = 0;

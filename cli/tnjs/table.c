@@ -35,10 +35,10 @@ static tn_js_value width_of(tn_js *js, const tn_js_arguments *arguments)
     const uint8_t *text = (const uint8_t *)tn_js_to_text(js, tn_js_argument(arguments, 0), NULL);
     if (!text)
         return TN_JS_EXCEPTION;
-    double width = 0;
+    int64_t width = 0;
     for (int32_t point; *text; width += utf8proc_charwidth(point))
         text += utf8proc_iterate(text, -1, &point);
-    return tn_js_number(width);
+    return tn_js_number((double)width);
 }
 
 tn_js_value draw_table(tn_js *js, tn_js_value rows, tn_js_value columns)

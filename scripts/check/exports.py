@@ -13,7 +13,8 @@ DECLARATION = re.compile(r"^TN_API\b[^;]*?\b(tn_\w+)\s*([(\[;]|__attribute__)", 
 
 # libtenure needs only libc. Each further shared library would delay the engine's start.
 LIBC = {"libc.so.6"}
-ENGINE_NEEDS = LIBC | {"libm.so.6", "libgmp.so.10"}
+LOADERS = {"ld-linux-x86-64.so.2", "ld-linux-aarch64.so.1"}  # in every process already
+ENGINE_NEEDS = LIBC | LOADERS | {"libm.so.6", "libgmp.so.10"}
 
 
 def public_symbols() -> set[str]:

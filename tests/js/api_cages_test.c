@@ -32,6 +32,7 @@ static void objects_are_in_the_value_cage_on_request(tn_js *js)
 }
 
 /* Each has a view `a` of the buffer, its element type `T`, and `n` to make an element. */
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma) */
 static const char *const accesses[] = {
     "{ let sum = n(0); for (let i = 0; i < 3000; i++) sum += a[i % a.length]; return sum }",
     "{ for (let i = 0; i < 3000; i++) a[i % a.length] = n(i) }",
@@ -60,6 +61,7 @@ static const char *const accesses[] = {
     "  view['set' + name](1, n(77)); view['set' + name](9, n(78), true);"
     "  return [view['get' + name](20), view['get' + name](30, true)] }",
 };
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 
 static const char *const kinds[] = {"Int8",    "Uint8",    "Uint8Clamped", "Int16",
                                     "Uint16",  "Int32",    "Uint32",       "Float32",
