@@ -62,33 +62,32 @@ tn_js_value tn_js_throw(tn_js *js, tn_js_value exception)
     return TN_JS_EXCEPTION;
 }
 
-typedef struct complaint {
-    js_builtin kind;
-    size_t size;
-    const char *format;
-    va_list arguments;
-} complaint;
+static js_value new_room(js_runtime *rt, const js_request *request)
+{
+    return js_cell(js_new_bytes(rt, request->count));
+}
 
 static js_value new_error(js_runtime *rt, const js_request *request)
 {
-    complaint *wanted = request->result;
-    char *text = js_new_bytes(rt, wanted->size + 1);
-#pragma GCC diagnostic ignored "-Wformat-nonliteral" /* checked where the host passes it */
-    vsnprintf(text, wanted->size + 1, wanted->format, wanted->arguments);
-    return js_cell(js_new_error(rt, wanted->kind, js_string_of_utf8(rt, text, wanted->size)));
+    js_builtin kind = (js_builtin)(JS_ERROR + js_as_int(request->value));
+    return js_cell(js_new_error(rt, kind, js_string_of_utf8(rt, request->text, request->count)));
 }
 
 tn_js_value tn_js_throw_error(tn_js *js, tn_js_error_kind kind, const char *format, ...)
 {
-    complaint wanted = {.kind = (js_builtin)(JS_ERROR + kind), .format = format};
-    va_start(wanted.arguments, format);
-    int size = vsnprintf(NULL, 0, format, wanted.arguments);
-    va_end(wanted.arguments);
-    wanted.size = (size_t)JS_MAX(size, 0);
-    va_start(wanted.arguments, format);
-    js_value error = js_api_try(js, new_error, &(js_request){.result = &wanted});
-    va_end(wanted.arguments);
-    return tn_js_throw(js, error);
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    size_t size = (size_t)JS_MAX(length, 0);
+    char *text = js_as_cell(js_api_try(js, new_room, &(js_request){.count = size + 1}));
+    if (!text)
+        return TN_JS_EXCEPTION;
+    va_start(arguments, format);
+    vsnprintf(text, size + 1, format, arguments);
+    va_end(arguments);
+    js_request request = {.value = js_int((int32_t)kind), .text = text, .count = size};
+    return tn_js_throw(js, js_api_try(js, new_error, &request));
 }
 
 /* ---- Reports ---- */

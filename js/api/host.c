@@ -1,5 +1,6 @@
 /* The host's functions and classes. */
 #include "api/api.h"
+#include "builtins/host_object.h"
 
 typedef struct host_function {
     tn_js_callback *callback;
@@ -60,28 +61,6 @@ tn_js_value tn_js_new_class(tn_js *js, const tn_js_class *host_class, tn_js_call
 
 /* ---- Instances ---- */
 
-typedef struct host_object {
-    js_object object;
-    js_value *slots; /* a JS_CLASS_VALUES, or NULL; a hole reads as undefined */
-    const tn_js_class *class;
-    void *data;
-    size_t external_bytes;
-} host_object;
-
-static void release(tn_gc *gc, void *object)
-{
-    const host_object *self = object;
-    tn_gc_add_external(gc, -(ptrdiff_t)self->external_bytes);
-    if (self->class && self->class->finalize)
-        self->class->finalize(self->data);
-}
-
-const js_class_spec js_host_object_class = {.type = {.name = "host object",
-                                                     .size = sizeof(host_object),
-                                                     .refs = TN_REF(host_object, slots),
-                                                     .release = release},
-                                            .is_object = true};
-
 static js_value new_instance(js_runtime *rt, const js_request *request)
 {
     const tn_js_class *class = request->pointer;
@@ -89,10 +68,11 @@ static js_value new_instance(js_runtime *rt, const js_request *request)
         js_require_callable(rt, request->subject);
     js_object *prototype = js_shape_for_new(rt, request->subject, JS_OBJECT)->prototype;
     js_value *slots = class->slot_count ? js_new_values(rt, class->slot_count) : NULL;
-    host_object *made =
+    js_host_object *made =
         js_new_instance(rt, js_root_shape(rt, JS_CLASS_HOST_OBJECT, prototype, 0, 0));
     js_store_cell(rt, made, &made->slots, slots);
     made->class = class;
+    made->finalize = class->finalize;
     made->data = request->result;
     return js_cell(made);
 }
@@ -114,11 +94,11 @@ static js_value refuse(js_runtime *rt, const js_request *request)
 }
 
 /* Fails with NULL. Any class will do if `class` is NULL. */
-static host_object *instance_of(tn_js *js, js_value value, const tn_js_class *class)
+static js_host_object *instance_of(tn_js *js, js_value value, const tn_js_class *class)
 {
     if (!value)
         return NULL;
-    host_object *self = js_as_cell(value);
+    js_host_object *self = js_as_cell(value);
     if (js_has_class(value, JS_CLASS_HOST_OBJECT) && (!class || self->class == class))
         return self;
     js_api_try(js, refuse,
@@ -128,13 +108,13 @@ static host_object *instance_of(tn_js *js, js_value value, const tn_js_class *cl
 
 void *tn_js_data(tn_js *js, tn_js_value value, const tn_js_class *host_class)
 {
-    const host_object *self = instance_of(js, value, host_class);
+    const js_host_object *self = instance_of(js, value, host_class);
     return self ? self->data : NULL;
 }
 
-static host_object *instance_with_slot(tn_js *js, js_value value, unsigned slot)
+static js_host_object *instance_with_slot(tn_js *js, js_value value, unsigned slot)
 {
-    host_object *self = instance_of(js, value, NULL);
+    js_host_object *self = instance_of(js, value, NULL);
     if (!self || slot < self->class->slot_count)
         return self;
     tn_js_throw_error(js, TN_JS_RANGE_ERROR, "%s has no slot %u", self->class->name, slot);
@@ -143,7 +123,7 @@ static host_object *instance_with_slot(tn_js *js, js_value value, unsigned slot)
 
 tn_js_value tn_js_get_slot(tn_js *js, tn_js_value instance, unsigned slot)
 {
-    const host_object *self = instance_with_slot(js, instance, slot);
+    const js_host_object *self = instance_with_slot(js, instance, slot);
     if (!self)
         return TN_JS_EXCEPTION;
     return self->slots[slot] ? self->slots[slot] : JS_UNDEFINED;
@@ -151,7 +131,7 @@ tn_js_value tn_js_get_slot(tn_js *js, tn_js_value instance, unsigned slot)
 
 tn_js_value tn_js_set_slot(tn_js *js, tn_js_value instance, unsigned slot, tn_js_value value)
 {
-    const host_object *self = value ? instance_with_slot(js, instance, slot) : NULL;
+    const js_host_object *self = value ? instance_with_slot(js, instance, slot) : NULL;
     if (!self)
         return TN_JS_EXCEPTION;
     js_store(js->rt, self->slots, &self->slots[slot], value);
@@ -160,7 +140,7 @@ tn_js_value tn_js_set_slot(tn_js *js, tn_js_value instance, unsigned slot, tn_js
 
 tn_js_value tn_js_set_external_bytes(tn_js *js, tn_js_value instance, size_t bytes)
 {
-    host_object *self = instance_of(js, instance, NULL);
+    js_host_object *self = instance_of(js, instance, NULL);
     if (!self)
         return TN_JS_EXCEPTION;
     tn_gc_add_external(js->rt->gc, (ptrdiff_t)(bytes - self->external_bytes));
