@@ -1,6 +1,11 @@
 # The JavaScript engine. Each source is compiled once, and both libraries share its object.
 
-set(back_end x86_64)
+# A CPU that has no assembler links that of x86-64, which then says that it is not supported.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
+    set(back_end aarch64)
+else()
+    set(back_end x86_64)
+endif()
 file(GLOB sources CONFIGURE_DEPENDS */*.c asm/${back_end}/*.c text/*.cpp)
 
 # For code that includes the engine's own headers. JavaScript rounds after every operation, so a
