@@ -3,6 +3,7 @@
 #
 # Names the packages in the lists that are missing. Installs them on Debian and Ubuntu, and stops
 # elsewhere. A list has one Debian package a line, or alternatives as `first | second`.
+# NAME:ARCHITECTURE is a package for another CPU.
 set -euf
 
 has_command() {
@@ -32,11 +33,13 @@ is_present() {
     gcc | g++ | clang | cmake | make) has_command "$1" ;;
     binutils) has_command objcopy ;;
     libc6-dev) has_header stdio.h ;;
+    libcapstone-dev) has_header capstone/capstone.h ;;
     libcmocka-dev) has_header cmocka.h ;;
     libdouble-conversion-dev) has_header double-conversion/double-conversion.h -x c++ ;;
     libedit-dev) has_header histedit.h ;;
     libgmp-dev) has_header gmp.h ;;
     libutf8proc-dev) has_header utf8proc.h ;;
+    *:*) has_apt && [ "$(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null)" = installed ] ;;
     *) if has_apt; then list_installed | grep -qxF "$1"; else has_command "$1"; fi ;;
     esac
 }
@@ -67,6 +70,10 @@ if [ "$(id -u)" != 0 ]; then
     has_command sudo || stop "Installing needs root, and there is no sudo."
     as_root=sudo
 fi
+
+for architecture in $(echo "$missing" | tr ',' '\n' | sed -n 's/.*://p' | sort -u); do
+    $as_root dpkg --add-architecture "$architecture"
+done
 
 # One broken source fails the update, while the others may have all that is needed.
 $as_root apt-get -q update || true

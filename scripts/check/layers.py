@@ -12,7 +12,7 @@ from binutils import defined_symbols, has_engine, undefined_symbols
 
 # From the bottom up. Layers in one row are siblings, and none may use another.
 ROWS = [["base"], ["os"], ["pool"], ["heap", "zone", "gc", "code"], ["inspect"], ["preload", "cpp"]]
-ENGINE = "platform text asm regexp syntax bytecode runtime interp builtins api".split()
+ENGINE = "platform text asm regexp syntax bytecode runtime interp builtins jit api".split()
 ROWS += [[f"js/{layer}"] for layer in ENGINE]
 RANKS = {layer: rank for rank, row in enumerate(ROWS) for layer in row}
 
@@ -67,7 +67,9 @@ def find_objects(build: Path) -> dict[Path, Path]:
     if has_engine(build):
         folder = build / "js" / "CMakeFiles" / "tenure_js.dir"
         for source in (path for path in sources("js") if path.suffix != ".h"):
-            objects[source] = folder / f"{source.relative_to('js')}.o"
+            built = folder / f"{source.relative_to('js')}.o"
+            if built.parent.exists():  # a build has the assembler of one CPU
+                objects[source] = built
     return objects
 
 

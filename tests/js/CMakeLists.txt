@@ -33,6 +33,23 @@ target_compile_definitions(tenure_js_internal PRIVATE
 target_link_options(js_limits_faults_test PRIVATE
                     LINKER:--wrap=tn_impl_gc_create,--wrap=tn_impl_new,--wrap=tn_new_pinned)
 
+# Both back ends of the assembler, whatever the CPU.
+find_path(CAPSTONE_INCLUDE_DIR capstone/capstone.h)
+find_library(CAPSTONE_LIBRARY capstone)
+if(CAPSTONE_INCLUDE_DIR AND CAPSTONE_LIBRARY)
+    foreach(cpu x86_64 aarch64)
+        file(GLOB back_end CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/js/asm/${cpu}/*.c")
+        add_executable(js_encoding_${cpu}_test encoding/${cpu}.c encoding/listing.c asm_cases.c
+                       "${PROJECT_SOURCE_DIR}/js/asm/buffer.c" ${back_end})
+        target_include_directories(js_encoding_${cpu}_test SYSTEM PRIVATE "${CAPSTONE_INCLUDE_DIR}")
+        target_link_libraries(js_encoding_${cpu}_test PRIVATE tenure_js_headers tenure_test_support
+                              tenure::static "${CAPSTONE_LIBRARY}")
+        add_test(NAME js.encoding.${cpu} COMMAND js_encoding_${cpu}_test)
+    endforeach()
+else()
+    message(STATUS "The tests of instruction encodings are off: no Capstone. `make test` installs it.")
+endif()
+
 # The tests js.scripts.AREA.MODE, for each folder in scripts/.
 if(TARGET tnjs)
     file(GLOB areas CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/scripts" scripts/*)

@@ -90,7 +90,8 @@ uint64_t asm_edge_integer(rng *random)
 
 uint64_t asm_edge_double(rng *random)
 {
-    static const double edges[] = {0, 0.5, 1, 0x1p31, 0x1p63, 0x1p63 - 1024, 0x1p-1074, 1e39, NAN, INFINITY};
+    static const double edges[] = {0,         0.5,  1,   0x1p31,  0x1p63, 0x1p63 - 1024,
+                                   0x1p-1074, 1e39, NAN, INFINITY};
     double value = edges[rng_below(random, JS_COUNT_OF(edges))];
     if (rng_one_in(random, 2))
         value = ldexp((double)edge_magnitude(random), -(int)rng_below(random, 8));
@@ -131,8 +132,8 @@ static int64_t random_immediate(rng *random, const asm_case *c)
     return divides && (uint32_t)value + 1 <= 1 ? 7 : value;
 }
 
-/* `to`, `left` and `right` are the kinds of those operands. An address takes the places of the first
- * two, and is often without an index, or based on the stack pointer. */
+/* `to`, `left` and `right` are the kinds of those operands. An address takes the places of the
+ * first two, and is often without an index, or based on the stack pointer. */
 static void visit_shapes(const visitor *v, asm_case c, unsigned to, unsigned left, unsigned right)
 {
     js_reg pools[2][POOL];
@@ -148,9 +149,9 @@ static void visit_shapes(const visitor *v, asm_case c, unsigned to, unsigned lef
         c.left = pools[left][second];
         c.right = right == IMMEDIATE ? js_immediate(random_immediate(v->random, &c))
                                      : js_in(pools[right][third]);
-        c.address = js_at_index(pools[GENERAL][first], pools[GENERAL][second],
-                                (unsigned)rng_below(v->random, 4),
-                                (int32_t)asm_edge_integer(v->random));
+        c.address =
+            js_at_index(pools[GENERAL][first], pools[GENERAL][second],
+                        (unsigned)rng_below(v->random, 4), (int32_t)asm_edge_integer(v->random));
         v->visit(v->context, &c);
 
         if (right == IMMEDIATE)

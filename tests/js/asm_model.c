@@ -31,11 +31,19 @@ static int64_t signed_of(js_width width, uint64_t bits)
 static uint64_t integer(js_integer_op op, js_width width, uint64_t left_bits, uint64_t right_bits)
 {
     int64_t left = signed_of(width, left_bits), right = signed_of(width, right_bits);
-    uint64_t x = (uint64_t)left, y = (uint64_t)right, distance = y % (width == JS_WIDTH_64 ? 64 : 32);
+    uint64_t x = (uint64_t)left, y = (uint64_t)right,
+             distance = y % (width == JS_WIDTH_64 ? 64 : 32);
     if (op >= JS_INTEGER_DIVIDE)
         return (uint64_t)(op == JS_INTEGER_DIVIDE ? left / right : left % right);
-    const uint64_t results[] = {x + y, x - y, x * y, x & y, x | y, x ^ y, x << distance,
-                                (uint64_t)(left >> distance), cut(width, x) >> distance};
+    const uint64_t results[] = {x + y,
+                                x - y,
+                                x * y,
+                                x & y,
+                                x | y,
+                                x ^ y,
+                                x << distance,
+                                (uint64_t)(left >> distance),
+                                cut(width, x) >> distance};
     return results[op];
 }
 
@@ -48,8 +56,9 @@ static uint64_t unary(js_unary_op op, uint64_t bits, uint64_t actual)
         return (uint64_t)signed_of(JS_WIDTH_32, bits);
     if (op == JS_UNARY_LEADING_ZEROS)
         return (uint32_t)bits ? (uint64_t)__builtin_clz((uint32_t)bits) : 32;
-    const double results[] = {-x, fabs(x), sqrt(x), floor(x), ceil(x), trunc(x), (float)x,
-                              (int32_t)bits, (double)(int64_t)bits};
+    const double results[] = {-x,       fabs(x),       sqrt(x),
+                              floor(x), ceil(x),       trunc(x),
+                              (float)x, (int32_t)bits, (double)(int64_t)bits};
     return bits_of(results[op], actual);
 }
 
@@ -58,14 +67,18 @@ static bool holds(const asm_case *c, uint64_t left, uint64_t right)
     bool is_negated = c->op % 2;
     if (c->left >= JS_FIRST_FLOAT) {
         double x = double_of(left), y = double_of(right);
-        const bool answers[] = {[JS_IF_EQUAL] = x == y, [JS_IF_LESS] = x < y, [JS_IF_GREATER] = x > y,
-                                [JS_IF_AT_MOST] = x <= y, [JS_IF_AT_LEAST] = x >= y};
+        const bool answers[] = {[JS_IF_EQUAL] = x == y,
+                                [JS_IF_LESS] = x<y, [JS_IF_GREATER] = x> y,
+                                [JS_IF_AT_MOST] = x <= y,
+                                [JS_IF_AT_LEAST] = x >= y};
         return answers[c->op - is_negated] != is_negated;
     }
     int64_t i = signed_of(c->width, left), j = signed_of(c->width, right);
     uint64_t x = cut(c->width, left), y = cut(c->width, right);
-    const bool answers[] = {[JS_IF_EQUAL] = x == y, [JS_IF_LESS] = i < j, [JS_IF_GREATER] = i > j,
-                            [JS_IF_BELOW] = x < y, [JS_IF_ABOVE] = x > y, [JS_IF_ANY_BIT] = x & y};
+    const bool answers[] = {[JS_IF_EQUAL] = x == y,
+                            [JS_IF_LESS] = i<j, [JS_IF_GREATER] = i> j,
+                            [JS_IF_BELOW] = x<y, [JS_IF_ABOVE] = x> y,
+                            [JS_IF_ANY_BIT] = x & y};
     return answers[c->op - is_negated] != is_negated;
 }
 
@@ -79,9 +92,8 @@ static uint64_t load(js_access access, const uint8_t *from, uint64_t actual)
     memcpy(&single, from, sizeof single);
     if (access == JS_ACCESS_FLOAT32)
         return bits_of(single, actual);
-    if (access == JS_ACCESS_INT8)
-        return (uint32_t)(int8_t)bits;
-    return access == JS_ACCESS_INT16 ? (uint32_t)(int16_t)bits : bits;
+    uint64_t sign = access == JS_ACCESS_INT8 ? 0x80 : access == JS_ACCESS_INT16 ? 0x8000 : 0;
+    return bits & sign ? (uint32_t)(bits - 2 * sign) : bits;
 }
 
 static void store(js_access access, uint8_t *to, uint64_t bits)

@@ -13,7 +13,7 @@ enum { BATCH = 500, RUNS = 8, STATE_WORDS = sizeof(asm_state) / 8 };
 
 #define EACH_REG(reg, set)                          \
     for (js_reg reg = 0; reg < JS_REG_COUNT; reg++) \
-        if ((set) & JS_REG_BIT(reg))
+        if ((set)&JS_REG_BIT(reg))
 
 static tn_zone *zone;
 static tn_code_space *space;
@@ -76,11 +76,11 @@ static void emit_entry(js_asm *a, const batch *b, const js_label *cases)
 {
     js_reg state = MACHINE.arguments[0], number = MACHINE.arguments[1];
     js_asm_enter(a, (uint32_t)b->frame_offset + sizeof(frame));
-    EACH_REG(reg, MACHINE.preserved)
+    EACH_REG (reg, MACHINE.preserved)
         js_asm_store(a, JS_ACCESS_64, in_frame(b, offsetof(frame, preserved[reg])), js_in(reg));
     js_asm_store(a, JS_ACCESS_64, in_frame(b, offsetof(frame, result)), js_in(state));
     copy_state(a, in_frame(b, 0), js_at(state, 0));
-    EACH_REG(reg, MACHINE.usable & ~JS_REG_BIT(number))
+    EACH_REG (reg, MACHINE.usable & ~JS_REG_BIT(number))
         js_asm_load(a, JS_ACCESS_64, reg, in_frame(b, offsetof(asm_state, regs[reg])));
     js_asm_jump_table(a, number, cases, b->count + 1);
 }
@@ -88,13 +88,14 @@ static void emit_entry(js_asm *a, const batch *b, const js_label *cases)
 static void emit_exit(js_asm *a, const batch *b)
 {
     js_reg state = MACHINE.arguments[0];
-    EACH_REG(reg, MACHINE.usable)
+    EACH_REG (reg, MACHINE.usable)
         js_asm_store(a, JS_ACCESS_64, in_frame(b, offsetof(asm_state, regs[reg])), js_in(reg));
     js_asm_address(a, state, js_at(MACHINE.stack, 0));
-    js_asm_store(a, JS_ACCESS_64, in_frame(b, offsetof(asm_state, regs[MACHINE.stack])), js_in(state));
+    js_asm_store(a, JS_ACCESS_64, in_frame(b, offsetof(asm_state, regs[MACHINE.stack])),
+                 js_in(state));
     js_asm_load(a, JS_ACCESS_64, state, in_frame(b, offsetof(frame, result)));
     copy_state(a, js_at(state, 0), in_frame(b, 0));
-    EACH_REG(reg, MACHINE.preserved)
+    EACH_REG (reg, MACHINE.preserved)
         js_asm_load(a, JS_ACCESS_64, reg, in_frame(b, offsetof(frame, preserved[reg])));
     js_asm_leave(a, (uint32_t)b->frame_offset + sizeof(frame));
     js_asm_return(a);
@@ -140,7 +141,8 @@ static bool reaches_memory(const asm_case *c)
 /* Sets a register so that the address falls on `target`, or a few bytes before it. */
 static void aim(asm_state *state, js_address address, uint64_t target)
 {
-    static const uint64_t inverses[] = {0, 0xaaaaaaaaaaaaaaab, 0xcccccccccccccccd, 0x8e38e38e38e38e39};
+    static const uint64_t inverses[] = {0, 0xaaaaaaaaaaaaaaab, 0xcccccccccccccccd,
+                                        0x8e38e38e38e38e39};
     uint64_t sum = target - (uint64_t)address.offset;
     if (address.base == address.index)
         state->regs[address.base] = address.shift ? sum * inverses[address.shift] : sum / 2;
@@ -162,7 +164,8 @@ static void choose_inputs(rng *random, const asm_case *c, asm_state *state, uint
 
     uint64_t immediate = (uint64_t)c->right.immediate;
     uint64_t *right = c->right.reg == JS_NO_REG ? &immediate : &state->regs[c->right.reg];
-    uint64_t near = *right * (rng_one_in(random, 4) ? rng_below(random, 99) : 1) + rng_below(random, 3) - 1;
+    uint64_t near =
+        *right * (rng_one_in(random, 4) ? rng_below(random, 99) : 1) + rng_below(random, 3) - 1;
     if (reaches_memory(c)) {
         uint64_t value = rng_one_in(random, 2) ? near : asm_edge_integer(random);
         uint64_t place = asm_address_in(state, c->address) - memory_address;
@@ -185,7 +188,7 @@ static void report(const asm_case *c, const asm_state *before, const asm_state *
                 c->call, c->op, c->width, c->access, c->to, c->left, c->right.reg,
                 (uint64_t)c->right.immediate, c->address.base, c->address.index, c->address.shift,
                 c->address.offset, (int)actual->has_jumped);
-    EACH_REG(reg, MACHINE.usable)
+    EACH_REG (reg, MACHINE.usable)
         print_error("%2d: %016" PRIx64 " became %016" PRIx64 "%s\n", reg, before->regs[reg],
                     actual->regs[reg], actual->regs[reg] == expected->regs[reg] ? "" : " WRONG");
     fail();
@@ -194,13 +197,12 @@ static void report(const asm_case *c, const asm_state *before, const asm_state *
 static void run_batch(batch *b)
 {
     void *code = compile(b);
-    void (*run)(asm_state *state, uint64_t number) = code;
+    void (*run)(asm_state * state, uint64_t number) = code;
     asm_state blank = {0};
     run(&blank, b->count);
     assert_int_equal(blank.regs[MACHINE.stack] % 16, 0);
-    uint64_t memory_address =
-        asm_address_in(&blank, in_frame(b, offsetof(asm_state, memory)));
-    EACH_REG(reg, MACHINE.usable)
+    uint64_t memory_address = asm_address_in(&blank, in_frame(b, offsetof(asm_state, memory)));
+    EACH_REG (reg, MACHINE.usable)
         blank.regs[reg] = rng_next(&b->random);
     for (size_t i = 0; i < ASM_MEMORY_BYTES; i++)
         blank.memory[i] = (uint8_t)rng_next(&b->random);

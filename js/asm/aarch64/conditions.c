@@ -4,10 +4,10 @@
 /* After a comparison with a NaN, "less than" holds but "minus" does not. */
 static uint32_t flags_of(js_condition condition, bool of_doubles)
 {
-    static const uint8_t flags[] = {[JS_IF_EQUAL] = IF_EQ,   [JS_IF_LESS] = IF_LT,
-                                    [JS_IF_GREATER] = IF_GT, [JS_IF_BELOW] = IF_LO,
-                                    [JS_IF_ABOVE] = IF_HI,   [JS_IF_ANY_BIT] = IF_NE,
-                                    [JS_IF_AT_MOST] = IF_LS, [JS_IF_AT_LEAST] = IF_GE};
+    static const uint8_t flags[] = {
+        [JS_IF_EQUAL] = IF_EQ,   [JS_IF_LESS] = IF_LT,    [JS_IF_GREATER] = IF_GT,
+        [JS_IF_BELOW] = IF_LO,   [JS_IF_ABOVE] = IF_HI,   [JS_IF_ANY_BIT] = IF_NE,
+        [JS_IF_AT_MOST] = IF_LS, [JS_IF_AT_LEAST] = IF_GE};
 
     JS_ASSERT(condition < JS_IF_BELOW || of_doubles == (condition > JS_IF_NO_BIT));
     js_condition plain = condition & ~1U;
@@ -36,10 +36,12 @@ void js_asm_set(js_asm *a, js_condition condition, js_width width, js_reg to, js
                 js_operand right)
 {
     uint8_t *at = compare(js_asm_reserve(a), condition, width, left, right);
-    a->at = put_binary(at, OP_CSINC | flags_of(js_opposite(condition), false) << 12, to, ZERO, ZERO);
+    a->at =
+        put_binary(at, OP_CSINC | flags_of(js_opposite(condition), false) << 12, to, ZERO, ZERO);
 }
 
-/* tbz reaches only 32 KiB, so it serves only where the distance is known. Returns NULL otherwise. */
+/* tbz reaches only 32 KiB, so it serves only where the distance is known. Returns NULL otherwise.
+ */
 static uint8_t *branch_on_bit(js_asm *a, uint8_t *at, bool if_set, js_reg left, uint64_t mask,
                               js_label target)
 {

@@ -21,7 +21,7 @@ static int32_t logical_field(js_width width, uint64_t bits)
     unsigned size = aligned >> ones ? ones + (unsigned)__builtin_ctzll(aligned >> ones) : 64;
     if (rotate_right(bits, size) != bits)
         return NO_FIELD;
-    unsigned rotation = -start & (size - 1), length = (-2 * size | (ones - 1)) & 63;
+    unsigned rotation = -start & (size - 1), length = (-size << 1 | (ones - 1)) & 63;
     return (int32_t)((size / 64) << 22 | rotation << 16 | length << 10);
 }
 
@@ -109,7 +109,8 @@ uint8_t *js_arm_add_constant(uint8_t *at, uint32_t modifiers, js_width width, js
         return put_binary(at, opcode, to, left, SCRATCH);
     }
 
-    uint32_t opcode = wide_if(width) | OP_ADD_CONSTANT | (modifiers ^ (right < 0 ? SUBTRACTING : 0));
+    uint32_t opcode =
+        wide_if(width) | OP_ADD_CONSTANT | (modifiers ^ (right < 0 ? SUBTRACTING : 0));
     if (!high)
         return put_unary(at, opcode | low << 10, to, left);
     at = put_unary(at, opcode | BY_12 | high << 10, to, left);

@@ -118,7 +118,8 @@ uint8_t *js_arm_constant(uint8_t *at, js_reg to, uint64_t bits);
 uint8_t *js_arm_logical_constant(uint8_t *at, uint32_t opcode, js_width width, js_reg to,
                                  js_reg left, int64_t right);
 
-/* `modifiers` are SUBTRACTING and SETTING_FLAGS. Register 31 is SP, except as `to` with the latter. */
+/* `modifiers` are SUBTRACTING and SETTING_FLAGS. Register 31 is SP, except as `to` with the latter.
+ */
 uint8_t *js_arm_add_constant(uint8_t *at, uint32_t modifiers, js_width width, js_reg to,
                              js_reg left, int64_t right);
 

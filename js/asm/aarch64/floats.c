@@ -31,7 +31,8 @@ void js_asm_unary(js_asm *a, js_unary_op op, js_reg to, js_reg from)
     a->at = op == JS_UNARY_ROUND_TO_FLOAT32 ? put_unary(at, OP_FCVT_TO_DOUBLE, to, to) : at;
 }
 
-/* Whatever does not fit becomes INT64_MIN or INT64_MAX, to which 1 cannot be both added and taken. */
+/* Whatever does not fit becomes INT64_MIN or INT64_MAX, to which 1 cannot be both added and taken.
+ */
 void js_asm_double_to_int64(js_asm *a, js_reg to, js_reg from, js_label too_large)
 {
     enum { ELSE_OVERFLOW = 1 };

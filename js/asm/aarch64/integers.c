@@ -1,12 +1,16 @@
 /* Integer arithmetic. */
 #include "asm/aarch64/encode.h"
 
-static const uint32_t opcodes[] = {
-    [JS_INTEGER_ADD] = OP_ADD,          [JS_INTEGER_SUBTRACT] = OP_SUB,
-    [JS_INTEGER_MULTIPLY] = OP_MUL,     [JS_INTEGER_AND] = OP_AND,
-    [JS_INTEGER_OR] = OP_ORR,           [JS_INTEGER_XOR] = OP_EOR,
-    [JS_INTEGER_SHIFT_LEFT] = OP_LSLV,  [JS_INTEGER_SHIFT_RIGHT] = OP_ASRV,
-    [JS_INTEGER_SHIFT_UNSIGNED] = OP_LSRV, [JS_INTEGER_DIVIDE] = OP_SDIV};
+static const uint32_t opcodes[] = {[JS_INTEGER_ADD] = OP_ADD,
+                                   [JS_INTEGER_SUBTRACT] = OP_SUB,
+                                   [JS_INTEGER_MULTIPLY] = OP_MUL,
+                                   [JS_INTEGER_AND] = OP_AND,
+                                   [JS_INTEGER_OR] = OP_ORR,
+                                   [JS_INTEGER_XOR] = OP_EOR,
+                                   [JS_INTEGER_SHIFT_LEFT] = OP_LSLV,
+                                   [JS_INTEGER_SHIFT_RIGHT] = OP_ASRV,
+                                   [JS_INTEGER_SHIFT_UNSIGNED] = OP_LSRV,
+                                   [JS_INTEGER_DIVIDE] = OP_SDIV};
 
 /* to = left - quotient * divisor */
 static uint8_t *put_remainder(uint8_t *at, js_reg to, js_reg left, js_reg quotient, js_reg divisor)
@@ -60,8 +64,8 @@ static uint8_t *divide_by_reciprocal(uint8_t *at, js_reg to, js_reg left, uint32
     js_reciprocal reciprocal = js_reciprocal_of(divisor);
     at = put_sign_extend(js_arm_constant(at, SCRATCH, reciprocal.factor), SECOND_SCRATCH, left);
     at = put_binary(at, WIDE | OP_MUL, SCRATCH, SCRATCH, SECOND_SCRATCH);
-    at = shift_constant(at, JS_INTEGER_SHIFT_RIGHT, JS_WIDTH_64, SCRATCH, SCRATCH,
-                        reciprocal.shift);
+    at =
+        shift_constant(at, JS_INTEGER_SHIFT_RIGHT, JS_WIDTH_64, SCRATCH, SCRATCH, reciprocal.shift);
     return put_binary(at, OP_ADD | SHIFTED_RIGHT | 31 << 10, to, SCRATCH, left);
 }
 
@@ -77,7 +81,8 @@ static uint8_t *divide_constant(uint8_t *at, bool is_remainder, js_reg to, js_re
     if (!is_remainder)
         return right < 0 ? put_binary(at, OP_SUB, to, ZERO, to) : at;
     if (is_power)
-        return put_binary(at, OP_SUB | (uint32_t)__builtin_ctz(magnitude) << 10, to, left, quotient);
+        return put_binary(at, OP_SUB | (uint32_t)__builtin_ctz(magnitude) << 10, to, left,
+                          quotient);
     at = js_arm_constant(at, SECOND_SCRATCH, magnitude);
     return put_remainder(at, to, left, quotient, SECOND_SCRATCH);
 }

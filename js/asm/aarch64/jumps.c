@@ -86,7 +86,8 @@ static void transfer(js_asm *a, uint32_t opcode, js_operand target)
 {
     uint8_t *at = js_asm_reserve(a);
     if (js_is_immediate(target))
-        a->at = put_unary(js_arm_constant(at, SCRATCH, (uint64_t)target.immediate), opcode, 0, SCRATCH);
+        a->at =
+            put_unary(js_arm_constant(at, SCRATCH, (uint64_t)target.immediate), opcode, 0, SCRATCH);
     else
         a->at = put_unary(at, opcode, 0, target.reg);
 }

@@ -61,8 +61,10 @@ static bool is_small(int32_t offset)
 static uint8_t *transfer(uint8_t *at, uint32_t opcode, js_access access, js_reg reg,
                          js_address address)
 {
-    static const uint8_t scales[] = {[JS_ACCESS_INT16] = 1, [JS_ACCESS_UINT16] = 1,
-                                     [JS_ACCESS_32] = 2,    [JS_ACCESS_FLOAT32] = 2,
+    static const uint8_t scales[] = {[JS_ACCESS_INT16] = 1,
+                                     [JS_ACCESS_UINT16] = 1,
+                                     [JS_ACCESS_32] = 2,
+                                     [JS_ACCESS_FLOAT32] = 2,
                                      [JS_ACCESS_64] = 3};
 
     JS_ASSERT(access >= JS_ACCESS_64 || !js_is_float_reg(reg));
