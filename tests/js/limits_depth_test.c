@@ -16,6 +16,11 @@ static tn_js_value print(tn_js *js, const tn_js_arguments *arguments)
     return TN_JS_UNDEFINED;
 }
 
+static tn_js_value inspect(tn_js *js, const tn_js_arguments *arguments)
+{
+    return tn_js_inspect(js, tn_js_argument(arguments, 0));
+}
+
 /* Module N takes `n` from module N - 1. */
 static tn_js_value load_numbered(tn_js *js, const char *name)
 {
@@ -36,6 +41,7 @@ static void *run(void *source)
     tn_js *js = tn_js_create(
         &(tn_js_options){.load_module = load_numbered, .on_unhandled_rejection = ignore_rejection});
     tn_js_define_function(js, tn_js_global(js), "print", print);
+    tn_js_define_function(js, tn_js_global(js), "inspect", inspect);
     tn_js_value result = run_to_end(js, source);
     if (!result)
         snprintf(printed, sizeof printed, "%s", text_of_run(js, result));
@@ -74,11 +80,26 @@ static void a_long_chain_of_modules_works_or_throws(void **state)
     assert_string_equal(printed_on_small_stack(source), "true");
 }
 
+static void what_is_deep_can_be_shown(void **state)
+{
+    (void)state;
+    char source[] =
+        "print([a => [a], a => new Proxy(a, {}), a => new Error('', {cause: a}), Object.create,"
+        "       a => new Map([[a, a]]), a => new AggregateError([a])].every(wrap => {"
+        "  let value = {};"
+        "  for (let i = 0; i < 10000; i++) value = wrap(value);"
+        "  try { return inspect(value).length < 10000 } catch (e) { return e instanceof RangeError "
+        "}"
+        "}))";
+    assert_string_equal(printed_on_small_stack(source), "true");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_is_deep_works_or_throws),
         cmocka_unit_test(a_long_chain_of_modules_works_or_throws),
+        cmocka_unit_test(what_is_deep_can_be_shown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
