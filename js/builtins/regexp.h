@@ -15,6 +15,9 @@ typedef struct js_pattern {
     const js_regexp_program *program; /* a JS_CLASS_BYTES, compiled for the first match */
     js_string *printed;               /* the escaped source, made when first asked for */
     js_key *group_keys;               /* a JS_CLASS_VALUES: its names, if it has any */
+    js_regexp_matcher *matchers[2];   /* its machine code, for narrow subjects and wide ones */
+    uint32_t heat[2];                 /* how much it has been interpreted on each */
+    uint32_t matcher_bytes;
     unsigned flags;
 } js_pattern;
 
@@ -51,6 +54,9 @@ JS_INLINE js_regexp_state *js_current_regexp_state(const js_runtime *rt)
 js_pattern *js_pattern_of(js_runtime *rt, js_value source, js_value flags);
 
 void js_compile_pattern(js_runtime *rt, js_pattern *pattern);
+
+/* Counts a search that may read `length` units, and makes machine code once that would pay. */
+void js_warm_pattern(js_runtime *rt, js_pattern *pattern, bool is_wide, uint32_t length);
 
 /* `shape` has `lastIndex` alone. */
 js_regexp *js_new_regexp(js_runtime *rt, js_shape *shape, js_pattern *pattern);

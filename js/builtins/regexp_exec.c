@@ -22,25 +22,64 @@ JS_INLINE void remember_match(js_runtime *rt, const js_search *search)
     memcpy(state->captures, search->spans, sizeof state->captures); /* there is always room */
 }
 
-JS_INLINE js_regexp_status match(js_runtime *rt, js_search *search, uint32_t start, bool is_sticky)
+/* NULL if this search is one for the interpreter. */
+JS_INLINE js_regexp_matcher *matcher_for(const js_search *search, bool is_sticky)
 {
+    bool is_usual = is_sticky == !!(search->pattern->flags & JS_REGEXP_STICKY) &&
+                    search->chars.length <= JS_REGEXP_MAX_NATIVE_LENGTH;
+    return is_usual ? search->pattern->matchers[search->chars.is_wide] : NULL;
+}
+
+JS_INLINE js_regexp_status run_matcher(js_runtime *rt, js_search *search,
+                                       js_regexp_matcher *matcher, uint32_t start)
+{
+    js_regexp_status status =
+        matcher(search->pattern->program, search->chars.data, search->chars.length, start,
+                search->spans, &(js_regexp_host){rt->heap, &rt->interrupt});
+    return js_is_halted(&rt->interrupt) ? JS_REGEXP_INTERRUPTED : status;
+}
+
+static js_regexp_status match(js_runtime *rt, js_search *search, uint32_t start, bool is_sticky)
+{
+    js_regexp_matcher *matcher = matcher_for(search, is_sticky);
+    if (matcher)
+        return run_matcher(rt, search, matcher, start);
     return js_regexp_match(search->pattern->program, search->chars, start, is_sticky, search->spans,
                            &(js_regexp_host){rt->heap, &rt->interrupt});
+}
+
+static JS_NOINLINE js_regexp_status warm_and_match(js_runtime *rt, js_search *search,
+                                                   uint32_t start, bool is_sticky)
+{
+    js_warm_pattern(rt, search->pattern, search->chars.is_wide,
+                    is_sticky ? 0 : search->chars.length - start);
+    return match(rt, search, start, is_sticky);
+}
+
+/* Tries once more if memory was short, and otherwise throws. */
+static JS_COLD js_regexp_status recover(js_runtime *rt, js_search *search, uint32_t start,
+                                        bool is_sticky, js_regexp_status status)
+{
+    if (status == JS_REGEXP_OUT_OF_MEMORY) {
+        tn_gc_compact(rt->mutator);
+        status = match(rt, search, start, is_sticky);
+    }
+    if (status > JS_REGEXP_NO_MATCH)
+        throw_for_match(rt, status);
+    return status;
 }
 
 JS_INLINE bool search_from(js_runtime *rt, js_search *search, uint32_t start, bool is_sticky)
 {
     if (start > search->chars.length)
         return false;
-    js_regexp_status status = match(rt, search, start, is_sticky);
-    if (JS_UNLIKELY(status == JS_REGEXP_OUT_OF_MEMORY)) {
-        tn_gc_compact(rt->mutator);
-        status = match(rt, search, start, is_sticky);
-    }
+    js_regexp_matcher *matcher = matcher_for(search, is_sticky);
+    js_regexp_status status = JS_LIKELY(matcher) ? run_matcher(rt, search, matcher, start)
+                                                 : warm_and_match(rt, search, start, is_sticky);
+    if (JS_UNLIKELY(status > JS_REGEXP_NO_MATCH))
+        status = recover(rt, search, start, is_sticky, status);
     if (status == JS_REGEXP_OK)
         remember_match(rt, search);
-    else if (JS_UNLIKELY(status != JS_REGEXP_NO_MATCH))
-        throw_for_match(rt, status);
     return status == JS_REGEXP_OK;
 }
 

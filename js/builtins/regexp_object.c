@@ -1,13 +1,28 @@
 /* Patterns, which are checked when made and compiled when first used, and their objects. */
 #include "builtins/regexp.h"
+#include "runtime/machine_code.h"
 
 enum { CACHE_SIZE = 256, MAX_CACHED_LENGTH = 4096, MAX_QUOTED_LENGTH = 60 };
+
+/* Translating a pattern costs about as much as machine code saves in this many short searches. */
+enum { HOT = 400, UNITS_PER_SEARCH = 64 };
+
+static void release_pattern(tn_gc *gc, void *cell)
+{
+    js_pattern *pattern = cell;
+    if (!pattern->matcher_bytes)
+        return;
+    tn_gc_add_external(gc, -(ptrdiff_t)pattern->matcher_bytes);
+    for (size_t i = 0; i < JS_COUNT_OF(pattern->matchers); i++)
+        tn_code_free((void *)pattern->matchers[i]);
+}
 
 const js_class_spec js_pattern_class = {
     .type = {.name = "pattern",
              .size = sizeof(js_pattern),
              .refs = TN_REF(js_pattern, source) | TN_REF(js_pattern, program) |
-                     TN_REF(js_pattern, printed) | TN_REF(js_pattern, group_keys)}};
+                     TN_REF(js_pattern, printed) | TN_REF(js_pattern, group_keys),
+             .release = release_pattern}};
 
 const js_class_spec js_regexp_class = {
     .type = {.name = "RegExp", .size = sizeof(js_regexp), .refs = TN_REF(js_regexp, pattern)},
@@ -110,6 +125,32 @@ void js_compile_pattern(js_runtime *rt, js_pattern *pattern)
     if (program->name_count)
         js_store_cell(rt, pattern, &pattern->group_keys, make_group_keys(rt, program));
     js_store_cell(rt, pattern, &pattern->program, program);
+}
+
+/* If this fails, the pattern stays with the interpreter. */
+static JS_NOINLINE void make_matcher(js_runtime *rt, js_pattern *pattern, bool is_wide)
+{
+    if (!js_code_space(rt))
+        return;
+    size_t size;
+    const uint8_t *code = js_regexp_translate(rt->zone, pattern->program, is_wide, &size);
+    void *matcher = code ? js_install_code(rt, code, size, "RegExp") : NULL;
+    tn_zone_reset(rt->zone);
+    if (!matcher)
+        return;
+    pattern->matchers[is_wide] = (js_regexp_matcher *)matcher;
+    pattern->matcher_bytes += (uint32_t)size;
+    tn_gc_add_external(rt->gc, (ptrdiff_t)size);
+}
+
+void js_warm_pattern(js_runtime *rt, js_pattern *pattern, bool is_wide, uint32_t length)
+{
+    uint32_t *heat = &pattern->heat[is_wide];
+    if (*heat >= HOT)
+        return;
+    *heat += rt->jit_options.is_eager ? HOT : 1 + length / UNITS_PER_SEARCH;
+    if (*heat >= HOT)
+        make_matcher(rt, pattern, is_wide);
 }
 
 js_regexp *js_new_regexp(js_runtime *rt, js_shape *shape, js_pattern *pattern)

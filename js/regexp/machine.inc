@@ -17,11 +17,11 @@
         DISPATCH();                                                   \
     } while (0)
 
-#define PUSH(...)                                                        \
-    do {                                                                 \
-        *top++ = (frame){__VA_ARGS__};                                   \
-        if (JS_UNLIKELY(top == m->frames_end) && !(top = grow_stack(m))) \
-            return m->failure;                                           \
+#define PUSH(...)                                                                  \
+    do {                                                                           \
+        *top++ = (frame){__VA_ARGS__};                                             \
+        if (JS_UNLIKELY(top == m->frames_end) && !(top = js_regexp_grow_stack(m))) \
+            return m->failure;                                                     \
     } while (0)
 
 #define STORE(index, new_value)                           \
@@ -113,7 +113,7 @@ SET_BACKWARD:
     GO_ON(1);
 
 BACKREFERENCE:
-    at = match_again(image->head.flags, subject, at,
+    at = js_regexp_match_again(image->head.flags, subject, at,
                      registers + pc->slot, pc->is_backward);
     if (at == JS_REGEXP_NOWHERE)
         goto FAIL;
@@ -247,14 +247,14 @@ LOOK:
 LOOK_ACCEPT : {
     frame *look = m->frames + registers[pc->slot];
     at = look->position;
-    top = pc->keeps_captures ? drop_choices(look, top) : look;
+    top = pc->keeps_captures ? js_regexp_drop_choices(look, top) : look;
     if (is_interrupted(m))
         return JS_REGEXP_INTERRUPTED;
     GO_ON(1);
 }
 
 LOOK_REJECT:
-    top = drop_choices(m->frames + registers[pc->slot], top);
+    top = js_regexp_drop_choices(m->frames + registers[pc->slot], top);
     goto FAIL;
 
 START:

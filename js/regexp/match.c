@@ -1,107 +1,10 @@
-/* Running a program: the registers, the stack of choices, and the rarer instructions. The loop
- * itself is machine.inc, which is compiled once for each width of subject. */
-#include "regexp/subject.h"
+/* Interpreting a program. The loop itself is machine.inc, which is compiled once for each width of
+ * subject. */
+#include "regexp/machine.h"
 
 typedef js_regexp_instruction instruction;
-
-enum {
-    LOCAL_REGISTERS = 128,
-    LOCAL_FRAMES = 128,
-    MAX_FRAMES = 1 << 25,
-};
-
-/* A choice, or, where `resume` is NULL, a register's old value. */
-typedef struct {
-    const instruction *resume;
-    union {
-        struct {
-            uint32_t position;
-            uint32_t bound; /* how far a RETREAT may go, or how many an ADVANCE may still take */
-        };
-        struct {
-            uint32_t slot;
-            int32_t value;
-        };
-    };
-} frame;
-
-typedef struct {
-    const js_regexp_host *host;
-    frame *frames, *frames_end;
-    int32_t *registers;
-    size_t start, last_start;
-    js_regexp_status failure; /* why the stack could not grow */
-    frame local_frames[LOCAL_FRAMES];
-    int32_t local_registers[LOCAL_REGISTERS];
-} machine;
-
-/* The stack is full. Returns its new top, or NULL. */
-static JS_NOINLINE frame *grow_stack(machine *m)
-{
-    size_t count = (size_t)(m->frames_end - m->frames), bytes = count * sizeof(frame);
-    m->failure = count < MAX_FRAMES ? JS_REGEXP_OUT_OF_MEMORY : JS_REGEXP_TOO_DEEP;
-    if (count >= MAX_FRAMES)
-        return NULL;
-    bool is_local = m->frames == m->local_frames;
-    frame *frames =
-        is_local ? tn_heap_alloc(m->host->heap, 2 * bytes) : tn_realloc(m->frames, 2 * bytes);
-    if (!frames)
-        return NULL;
-    if (is_local)
-        memcpy(frames, m->local_frames, bytes);
-    m->frames = frames;
-    m->frames_end = frames + 2 * count;
-    return frames + count;
-}
-
-/* Removes the choices from `from` up, and keeps the old values. Returns the new top. */
-static frame *drop_choices(frame *from, const frame *top)
-{
-    frame *kept = from;
-    for (; from < top; from++)
-        if (!from->resume)
-            *kept++ = *from;
-    return kept;
-}
-
-static bool equal_but_for_case(js_chars a, js_chars b, bool is_unicode, js_halt *halt)
-{
-    for (uint32_t i = 0; i < a.length; i++) {
-        if (js_is_halted(halt))
-            return false;
-        if (is_unicode) {
-            uint32_t code = js_chars_code_point_at(a, i);
-            if (js_unicode_fold(code) != js_unicode_fold(js_chars_code_point_at(b, i)))
-                return false;
-            i += code > UINT16_MAX; /* folding never crosses planes */
-        } else if (js_unicode_canonicalize(js_chars_at(a, i)) !=
-                   js_unicode_canonicalize(js_chars_at(b, i))) {
-            return false;
-        }
-    }
-    return true;
-}
-
-/* Returns the position after the text captured in `ends`, or JS_REGEXP_NOWHERE. */
-static JS_NOINLINE size_t match_again(unsigned flags, js_regexp_subject whole, size_t at,
-                                      const int32_t *ends, bool is_backward)
-{
-    if (ends[0] < 0 || ends[1] < 0)
-        return at;
-    js_chars subject = {{whole.units}, (uint32_t)whole.length, whole.is_wide};
-    js_chars wanted = js_chars_slice(subject, (uint32_t)ends[0], (uint32_t)ends[1]);
-    if (wanted.length > (is_backward ? at : subject.length - at))
-        return JS_REGEXP_NOWHERE;
-    size_t to = is_backward ? at - wanted.length : at + wanted.length;
-    js_chars found = js_chars_slice(subject, (uint32_t)JS_MIN(at, to), (uint32_t)JS_MAX(at, to));
-    bool is_unicode = flags & JS_REGEXP_UNICODE;
-    if (is_unicode && js_regexp_splits_pair(whole, to))
-        return JS_REGEXP_NOWHERE;
-    bool is_equal = flags & JS_REGEXP_IGNORE_CASE
-                        ? equal_but_for_case(wanted, found, is_unicode, whole.halt)
-                        : js_chars_equal(wanted, found);
-    return is_equal ? to : JS_REGEXP_NOWHERE;
-}
+typedef js_regexp_frame frame;
+typedef js_regexp_machine machine;
 
 JS_INLINE bool is_interrupted(const machine *m)
 {
@@ -126,11 +29,11 @@ static JS_NOINLINE js_regexp_status run(const js_regexp_image *image, js_chars s
     machine m;
     m.host = host;
     m.frames = m.local_frames;
-    m.frames_end = m.local_frames + LOCAL_FRAMES;
+    m.frames_end = m.local_frames + JS_REGEXP_LOCAL_FRAMES;
     m.registers = m.local_registers;
     m.start = start;
     m.last_start = last_start;
-    if (JS_UNLIKELY(image->register_count > LOCAL_REGISTERS) &&
+    if (JS_UNLIKELY(image->register_count > JS_REGEXP_LOCAL_REGISTERS) &&
         !(m.registers = tn_heap_alloc(host->heap, image->register_count * sizeof(int32_t))))
         return JS_REGEXP_OUT_OF_MEMORY;
     if (image->register_count > 2)

@@ -7,7 +7,8 @@
  *   emit.c     tree -> a program (program.h): plain data with no pointers, so it may be copied
  *   plan.c     how to find the places where a match could start
  *
- * match.c then runs the program at those places, backtracking on a stack of its own.
+ * match.c then runs the program at those places, backtracking on a stack of its own. For a pattern
+ * that is much used, native/ translates the program to machine code that does the same.
  */
 #ifndef JS_REGEXP_REGEXP_H
 #define JS_REGEXP_REGEXP_H
@@ -97,5 +98,21 @@ typedef struct js_regexp_span {
 js_regexp_status js_regexp_match(const js_regexp_program *program, js_chars subject, uint32_t start,
                                  bool is_sticky, js_regexp_span *captures,
                                  const js_regexp_host *host);
+
+/* ---- Machine code ---- */
+
+/* It looks for an interrupt only between scans, so it is not given longer subjects than this. */
+enum { JS_REGEXP_MAX_NATIVE_LENGTH = 1 << 25 };
+
+/* As js_regexp_match, for one program, or a copy of it, and one width of subject. It is sticky if
+ * the program has the flag y. After an interrupt, any result means nothing. */
+typedef js_regexp_status js_regexp_matcher(const js_regexp_program *program, const void *units,
+                                           size_t length, size_t start, js_regexp_span *captures,
+                                           const js_regexp_host *host);
+
+/* Returns the code of a js_regexp_matcher, in `zone`; or NULL if that has no room, or the program
+ * is too large. */
+const uint8_t *js_regexp_translate(tn_zone *zone, const js_regexp_program *program, bool is_wide,
+                                   size_t *size_bytes);
 
 #endif

@@ -19,10 +19,10 @@ build=build/other-cpu
 cmake -S . -B $build --toolchain cmake/OtherCpu.cmake --log-level=WARNING -DTENURE_WERROR=ON \
     -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG=-O1 -DCMAKE_CXX_FLAGS_DEBUG=-O1 \
     -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF
-cmake --build $build -j "$(nproc)" --target tnjs js_asm_test js_regexp_random_test
+cmake --build $build -j "$(nproc)" --target tnjs js_asm_test js_regexp_test js_regexp_random_test
 
 printf '#!/bin/sh\nexec qemu-%s %q "$@"\n' $cpu "$PWD/$build/bin/tnjs" >$build/run-tnjs
 chmod +x $build/run-tnjs
 
-ctest --test-dir $build -j "$(nproc)" --output-on-failure --no-tests=error -R '^js\.(asm|regexp_random)$'
+ctest --test-dir $build -j "$(nproc)" --output-on-failure --no-tests=error -R '^js\.(asm|regexp|regexp_random)$'
 tests/js/run_scripts.py --engine $build/run-tnjs --mode plain -j "$(nproc)"

@@ -1,11 +1,20 @@
-/* Random patterns, run by the machine and by a plain walk of their trees in the specification's
- * manner. The walk knows nothing of filters, runs or searches, so it checks them all. */
+/* Random patterns, run by the interpreter, as machine code, and by a plain walk of their trees in
+ * the specification's manner. The walk knows nothing of filters, runs or searches, so it checks
+ * them all. */
+#include "matchers.h"
 #include "regexp/tree.h"
 #include "support/random.h"
 #include "support/test.h"
 #include "text/unicode.h"
 
-enum { MAX_LENGTH = 16, MAX_CAPTURES = 32, MAX_STEPS = 20000, PATTERNS = 10000, SUBJECTS = 8 };
+enum {
+    MAX_LENGTH = 16,
+    MAX_LONG_LENGTH = 300,
+    MAX_CAPTURES = 32,
+    MAX_STEPS = 20000,
+    PATTERNS = 10000,
+    SUBJECTS = 8
+};
 
 /* ---- The walk ---- */
 
@@ -181,9 +190,12 @@ static const char *random_term(int depth)
     static const char *const looks[] = {"?=", "?!", "?<=", "?<!"};
     static const char *const groups[] = {"", "?:"};
     static const char *const atoms[] = {
-        "a",    "a",   "b",   "ab",  "aab", "c",   "A",       ".",       "[ab]",
-        "[^a]", "[^]", "\\s", "\\W", "\\n", "\\1", "\\u0161", "\\ud83d", "\\ud83d\\ude00"};
-    static const char *const counts[] = {"*", "+", "?", "*", "+", "{2}", "{0,2}", "{1,3}", "{2,}"};
+        "a",     "a",      "b",           "ab",      "aab",     "c",
+        "A",     ".",      "[ab]",        "[^a]",    "[^]",     "\\s",
+        "\\W",   "\\n",    "\\1",         "\\u0161", "\\ud83d", "\\ud83d\\ude00",
+        "abcab", "[^\\n]", "[a\\u0161]b", "\\p{Lu}", "\\P{Lu}", "\\2"};
+    static const char *const counts[] = {"*",     "+",     "?",    "*",   "+",     "{2}",
+                                         "{0,2}", "{1,3}", "{2,}", "{0}", "{5,7}", "{0,6}"};
     if (rng_one_in(&random_source, 10))
         return PICK(assertions);
     if (depth && rng_one_in(&random_source, 10))
@@ -211,10 +223,12 @@ static const char *random_alternatives(int depth)
 
 static js_chars random_subject(void)
 {
-    static const uint16_t units[] = {'a', 'b', 'a', 'c', 'A', ' ', '\n', 0x161, 0xd83d, 0xde00};
+    static const uint16_t units[] = {'a',  'b',   'a',    'c',    'A',   ' ',
+                                     '\n', 0x161, 0xd83d, 0xde00, 0x160, 0x2028};
     size_t variety = rng_between(&random_source, 2, JS_COUNT_OF(units));
     bool is_wide = units[variety - 1] > 0xff;
-    uint32_t length = (uint32_t)rng_below(&random_source, MAX_LENGTH);
+    uint32_t length = (uint32_t)rng_below(
+        &random_source, rng_one_in(&random_source, 8) ? MAX_LONG_LENGTH : MAX_LENGTH);
     void *data = tn_zone_alloc(zone, length << is_wide);
     for (uint32_t i = 0; i < length; i++) {
         uint16_t unit = units[rng_below(&random_source, variety)];
@@ -227,8 +241,9 @@ static js_chars random_subject(void)
 }
 
 /* Returns whether there was a match to compare. */
-static bool compare(const char *text, const js_regexp_program *program, const js_regexp_tree *tree)
+static bool compare(const char *text, matchers *code, const js_regexp_tree *tree)
 {
+    const js_regexp_program *program = code->program;
     walk w = {.subject = random_subject(), .flags = program->flags};
     uint32_t start = (uint32_t)rng_below(&random_source, w.subject.length / 2 + 1);
     bool is_expected = walk_from(&w, tree->root, (int32_t)start);
@@ -237,11 +252,19 @@ static bool compare(const char *text, const js_regexp_program *program, const js
     js_regexp_span captures[MAX_CAPTURES];
     static _Atomic uint32_t never;
     js_regexp_host host = {tn_heap_of(TN_KIND_PRIMARY), &never};
-    js_regexp_status status =
-        js_regexp_match(program, w.subject, start, w.flags & JS_REGEXP_STICKY, captures, &host);
-    if (status != (is_expected ? JS_REGEXP_OK : JS_REGEXP_NO_MATCH) ||
-        (is_expected && memcmp(captures, w.captures, tree->capture_count * sizeof *captures) != 0))
-        fail_msg("/%s/ with flags %#x", text, w.flags);
+    for (int is_native = false; is_native <= true; is_native++) {
+        memset(captures, 0x55, sizeof captures);
+        js_regexp_status status =
+            is_native ? matchers_run(code, w.subject, start, captures, &host)
+                      : js_regexp_match(program, w.subject, start, w.flags & JS_REGEXP_STICKY,
+                                        captures, &host);
+        if (status != (is_expected ? JS_REGEXP_OK : JS_REGEXP_NO_MATCH) ||
+            (is_expected &&
+             memcmp(captures, w.captures, tree->capture_count * sizeof *captures) != 0))
+            fail_msg("/%s/ with flags %#x, %s, on a %s subject", text, w.flags,
+                     is_native ? "as machine code" : "interpreted",
+                     w.subject.is_wide ? "wide" : "narrow");
+    }
     return is_expected;
 }
 
@@ -263,8 +286,10 @@ static void the_machine_agrees_with_a_plain_walk(void **state)
             continue;
         js_regexp_tree tree;
         js_regexp_parse(&compiler, js_chars_of_ascii(text), &tree);
+        matchers code = {program, {NULL}};
         for (int i = 0; i < SUBJECTS; i++)
-            match_count += compare(text, program, &tree);
+            match_count += compare(text, &code, &tree);
+        matchers_free(&code);
     }
     assert_true(match_count > PATTERNS);
     tn_zone_destroy(zone);

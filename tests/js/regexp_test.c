@@ -1,5 +1,6 @@
-/* The pattern engine by example: syntax, meaning, and its limits. */
-#include "regexp/regexp.h"
+/* The pattern engine by example: syntax, meaning, and its limits. Each test runs twice: with the
+ * interpreter, and with machine code. */
+#include "matchers.h"
 #include "support/test.h"
 #include "text_chars.h"
 
@@ -9,6 +10,7 @@
 static tn_zone *zone;
 static _Atomic uint32_t interrupt;
 static const char *message;
+static bool is_native;
 
 static int set_up(void **state)
 {
@@ -39,11 +41,22 @@ static const js_regexp_program *compile(js_chars pattern, const char *flags)
     return program;
 }
 
+static js_regexp_status match_for(const js_regexp_host *host, const js_regexp_program *program,
+                                  js_chars subject, js_regexp_span *captures)
+{
+    if (!is_native)
+        return js_regexp_match(program, subject, 0, false, captures, host);
+    matchers code = {program, {NULL}};
+    js_regexp_status status = matchers_run(&code, subject, 0, captures, host);
+    matchers_free(&code);
+    return js_is_halted(host->interrupt) ? JS_REGEXP_INTERRUPTED : status;
+}
+
 static js_regexp_status match(const js_regexp_program *program, js_chars subject,
                               js_regexp_span *captures)
 {
     js_regexp_host host = {tn_heap_of(TN_KIND_PRIMARY), &interrupt};
-    return js_regexp_match(program, subject, 0, false, captures, &host);
+    return match_for(&host, program, subject, captures);
 }
 
 /* Each capture as "start-end" or "_", with spaces between. */
@@ -198,9 +211,13 @@ static void many_captures_fit_and_too_many_are_refused(void **state)
     (void)state;
     enum { GROUPS = JS_REGEXP_MAX_CAPTURES - 1 };
     js_regexp_span *captures = TN_ZONE_NEW_ARRAY(zone, js_regexp_span, GROUPS + 1);
-    assert_int_equal(
-        match(compile(repeat("(a)", GROUPS, ""), ""), repeat("a", GROUPS, ""), captures),
-        JS_REGEXP_OK);
+    const js_regexp_program *program = compile(repeat("(a)", GROUPS, ""), "");
+    if (is_native) {
+        size_t size;
+        assert_null(js_regexp_translate(zone, program, false, &size));
+        return;
+    }
+    assert_int_equal(match(program, repeat("a", GROUPS, ""), captures), JS_REGEXP_OK);
     assert_int_equal(captures[GROUPS].start, GROUPS - 1);
     assert_int_equal(js_regexp_validate(zone, 0, repeat("(a)", GROUPS, "()"), 0, &message),
                      JS_REGEXP_SYNTAX_ERROR);
@@ -227,13 +244,11 @@ static void a_budget_bounds_compiling_and_backtracking(void **state)
     js_regexp_host host = {tn_heap_create(&(tn_heap_options){.budget = budget}), &interrupt};
     js_chars subject = repeat("a", 1000000, "");
     js_regexp_span span;
-    assert_int_equal(
-        js_regexp_match(compile(WIDE("(?:a|ab)*"), ""), subject, 0, false, &span, &host),
-        JS_REGEXP_OUT_OF_MEMORY);
+    assert_int_equal(match_for(&host, compile(WIDE("(?:a|ab)*"), ""), subject, &span),
+                     JS_REGEXP_OUT_OF_MEMORY);
     /* The next character decides this one, so it needs no stack. */
-    assert_int_equal(
-        js_regexp_match(compile(WIDE("(?:a|bc)*$"), ""), subject, 0, false, &span, &host),
-        JS_REGEXP_OK);
+    assert_int_equal(match_for(&host, compile(WIDE("(?:a|bc)*$"), ""), subject, &span),
+                     JS_REGEXP_OK);
     tn_heap_destroy(host.heap);
     tn_budget_destroy(budget);
 }
@@ -278,5 +293,7 @@ int main(void)
         cmocka_unit_test(a_budget_bounds_compiling_and_backtracking),
         cmocka_unit_test(an_interrupt_stops_a_match_that_would_never_end),
     };
-    return cmocka_run_group_tests(tests, set_up, tear_down);
+    int failures = cmocka_run_group_tests_name("interpreted", tests, set_up, tear_down);
+    is_native = true;
+    return failures + cmocka_run_group_tests_name("native", tests, set_up, tear_down);
 }
