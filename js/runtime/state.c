@@ -11,6 +11,12 @@ enum {
     LIMIT_PER_STACK_BYTE = 8,
     YOUNG_BYTES = 1 << 20,
 
+    /* The collector takes no block from the last 64th of a limit, which buffers may have used. */
+    LEAST_RESERVE_BYTES = 512 << 10,
+    LIMIT_PER_RESERVE_BYTE = 64,
+    MOST_EXTRA_RESERVE_BYTES = 4 << 20,
+    LEAST_LIMIT_WITH_RESERVE = 2 << 20,
+
     /* For the deepest run of C frames between two checks of the stack, and then for throwing. */
     C_STACK_MARGIN_BYTES = 64 << 10
 };
@@ -36,14 +42,42 @@ static bool define_classes(js_runtime *rt)
     return true;
 }
 
+/* NULL if there is no room. */
+static tn_zone *take_reserve(js_runtime *rt)
+{
+    tn_zone *zone = tn_zone_create(&(tn_zone_options){.name = "reserve", .budget = rt->budget});
+    if (zone && tn_zone_alloc(zone, rt->reserve_bytes))
+        return zone;
+    tn_zone_destroy(zone);
+    return NULL;
+}
+
+/* Only if as much again is free: the catcher may still be at work. */
+static void renew_reserve(tn_gc *gc, const tn_gc_event *event, void *context)
+{
+    (void)gc;
+    js_runtime *rt = context;
+    if (rt->reserve || event->kind != TN_GC_ENDED)
+        return;
+    tn_zone *spare = take_reserve(rt);
+    rt->reserve = spare ? take_reserve(rt) : NULL;
+    tn_zone_destroy(spare);
+}
+
 static bool make_collector(js_runtime *rt, const js_runtime_options *options)
 {
+    bool has_reserve = options->limit_bytes >= LEAST_LIMIT_WITH_RESERVE;
+    rt->reserve_bytes = LEAST_RESERVE_BYTES + JS_MIN(options->limit_bytes / LIMIT_PER_RESERVE_BYTE,
+                                                     MOST_EXTRA_RESERVE_BYTES);
+    rt->reserve = has_reserve ? take_reserve(rt) : NULL;
     rt->gc = tn_gc_create(
         &(tn_gc_options){.name = "objects",
                          .budget = rt->budget,
                          .pool = options->uses_value_cage ? tn_cage_of(TN_KIND_VALUE)->pool : NULL,
                          .pause_goal_us = options->pause_goal_us ? options->pause_goal_us : TN_ZERO,
                          .young_bytes = YOUNG_BYTES,
+                         .listener = has_reserve ? renew_reserve : NULL,
+                         .listener_context = rt,
                          .tag_mask = 0xffff000000000002});
     rt->mutator = rt->gc ? tn_gc_attach(rt->gc) : NULL;
     return rt->mutator && define_classes(rt) &&
@@ -129,6 +163,7 @@ void js_runtime_destroy(js_runtime *rt)
     tn_code_destroy(rt->code_space);
     tn_heap_destroy(rt->buffer_heap);
     tn_heap_destroy(rt->heap);
+    tn_zone_destroy(rt->reserve);
     tn_zone_destroy(rt->zone);
     tn_zone_destroy(rt->name_zone);
     tn_budget_destroy(rt->budget);

@@ -111,6 +111,11 @@ struct js_runtime {
     tn_budget *budget; /* over all that follows, and `gc` */
     tn_heap *heap;     /* for bytecode, and other blocks that cells own */
     tn_heap *buffer_heap;
+
+    /* Under a limit, some untouched memory. Running out of memory frees it, so that the
+     * catcher has room to work, and a later collection takes it again. */
+    tn_zone *reserve;
+    size_t reserve_bytes;
     tn_code_space *code_space; /* see machine_code.h */
     bool code_is_refused;
     js_jit_options jit_options;

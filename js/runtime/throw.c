@@ -25,6 +25,8 @@ void js_throw_error(js_runtime *rt, js_builtin kind, const char *format, ...)
 
 void js_throw_out_of_memory(js_runtime *rt)
 {
+    tn_zone_destroy(rt->reserve);
+    rt->reserve = NULL;
     js_value error = rt->frame ? js_current_realm(rt)->slots[JS_REALM_OUT_OF_MEMORY] : JS_HOLE;
     js_throw(rt, error ? error : JS_NULL);
 }

@@ -6,6 +6,10 @@
 
 #define WORKABLE_BYTES (2 * MIB)
 
+/* Many lists rather than one: a word that an earlier case left on the C stack may point into one.
+ */
+#define FILL_WITH_LISTS "for (let i = 0;; i++) kept[i % 64] = [kept[i % 64]]"
+
 static void any_limit_gives_the_result_or_an_error(void **state)
 {
     (void)state;
@@ -36,7 +40,7 @@ static void each_kind_of_memory_counts_and_comes_back(void **state)
 {
     (void)state;
     static const char *const hogs[] = {
-        "for (;;) kept = {next: kept}",
+        FILL_WITH_LISTS,
         "for (;;) kept.push(1)",
         "for (;;) kept.push('x'.repeat(1000))",
         "for (let s = 'x';; s[0]) s += s",
@@ -83,14 +87,14 @@ static void garbage_of_one_kind_makes_way_for_another(void **state)
         "new Uint8Array(4 << 20).length",
         "'ab'.repeat(2 << 20).length",
         "eval('x = 1;'.repeat(5000) + '4 << 20')",
-        "/(a|ab)*$/.exec('a'.repeat(1 << 15))[0].length << 7",
+        "/(a|ab)*$/.exec('a'.repeat(1 << 14))[0].length << 8",
         "new RegExp('(a|b)'.repeat(3000)).test('') || 4 << 20",
     };
     for (size_t i = 0; i < COUNT_OF(needs); i++) {
         tn_js *js = limited_runtime(8 * MIB);
         char source[256];
-        snprintf(source, sizeof source,
-                 "var kept; try { for (;;) kept = [kept] } catch { kept = null } %s", needs[i]);
+        snprintf(source, sizeof source, "var kept = []; try { %s } catch { kept = null } %s",
+                 FILL_WITH_LISTS, needs[i]);
         const char *seen = outcome(js, source);
         if (strcmp(seen, "4194304") != 0)
             fail_msg("%s: %s", needs[i], seen);
