@@ -4,6 +4,7 @@
 #                         CMAKE_ARGS=-DTENURE_JS=OFF leaves out the JavaScript engine and its packages
 #   make test             CTEST_ARGS='-R zone' picks tests; PRESET=debug, asan or tsan another build
 #   make test262          the conformance suite in TEST262; TEST262_ARGS=--help lists the options
+#   make fuzz-jit         generated programs must behave compiled as interpreted; see FUZZ_ARGS=--help
 #   make demo             a JavaScript program on all three heaps; without the engine, C programs
 #   make bench            measure beside the peers; BENCH_ARGS=--help lists the options
 #   make check-programs   real programs must behave under the drop-in as under glibc
@@ -21,7 +22,7 @@ compile = cmake --build '$(BUILD)' --parallel $(JOBS)
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all test test262 demo bench check-programs soak lint format clean
+.PHONY: all test test262 fuzz-jit demo bench check-programs soak lint format clean
 
 all:
 	@$(SETUP)
@@ -36,6 +37,9 @@ test:
 
 test262: all
 	tests/test262/run.py --engine '$(BUILD)/bin/tnjs' $(TEST262_ARGS)
+
+fuzz-jit: all
+	tests/jit/fuzz.py --engine '$(BUILD)/bin/tnjs' --count 100000 $(FUZZ_ARGS)
 
 demo: all
 	$(compile) --target demo
