@@ -6,7 +6,7 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
 else()
     set(back_end x86_64)
 endif()
-file(GLOB sources CONFIGURE_DEPENDS */*.c asm/${back_end}/*.c regexp/native/*.c text/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS */*.c jit/*/*.c asm/${back_end}/*.c regexp/native/*.c text/*.cpp)
 
 # For code that includes the engine's own headers. JavaScript rounds after every operation, so a
 # multiplication and an addition may not be fused.

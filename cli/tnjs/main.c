@@ -2,6 +2,7 @@
 #include "shell.h"
 
 #include <err.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -83,10 +84,13 @@ static tn_js *create_runtime(shell *self)
         &(tn_js_options){.limit_bytes = chosen->limit_bytes,
                          .pause_goal_us = chosen->timeout_seconds > 0 ? TIMED_PAUSE_GOAL_US : 0,
                          .uses_value_cage = chosen->uses_value_cage,
+                         .jit = chosen->jit,
                          .resolve_module = resolve_module,
                          .load_module = load_module,
                          .on_unhandled_rejection = chosen->is_test262 ? ignore_rejection : NULL,
                          .context = self});
+    if (!js && errno == EINVAL)
+        exit(strcmp(chosen->jit, "help,") ? STATUS_USAGE : EXIT_SUCCESS);
     if (!js)
         errx(EXIT_FAILURE, "out of memory%s",
              chosen->limit_bytes ? ": --memory-limit leaves too little to start" : "");

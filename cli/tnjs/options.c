@@ -6,8 +6,6 @@
 #include <string.h>
 #include <strings.h>
 
-enum { STATUS_USAGE = 2 };
-
 static const char help[] =
     "Usage: tnjs [OPTION...] FILE [ARGUMENT...]\n"
     "       tnjs [OPTION...] -e CODE [ARGUMENT...]\n"
@@ -26,6 +24,10 @@ static const char help[] =
     "  --timeout SECONDS    stop after that long\n"
     "  --value-cage         keep the objects in the value cage\n"
     "  --no-jit             use only the interpreter\n"
+    "  --trace-jit          report what is compiled or deoptimized, and why\n"
+    "  --print-ir           show the compiler's graph after each pass\n"
+    "  --perf-map           name the compiled code for perf\n"
+    "  --jit WORDS          set the compiler's other options; --jit help lists them\n"
     "  --print-tokens, --print-ast, --print-scopes, --print-bytecode\n"
     "                       show that stage of compiling\n"
     "  --test262            define $262, and let rejections go unhandled\n"
@@ -96,6 +98,13 @@ static _Noreturn void print_and_exit(const char *text)
     exit(EXIT_SUCCESS);
 }
 
+static void add_jit_words(options *chosen, const char *words)
+{
+    size_t used = strlen(chosen->jit), room = sizeof chosen->jit - used;
+    if ((size_t)snprintf(chosen->jit + used, room, "%s,", words) >= room)
+        errx(STATUS_USAGE, "--jit has been given too many words");
+}
+
 static void apply_switch(options *chosen, const char *argument)
 {
     if (is_flag(argument, "--module", "-m"))
@@ -122,7 +131,13 @@ static void apply_switch(options *chosen, const char *argument)
         print_and_exit(help);
     else if (is_flag(argument, "--version", "-v"))
         print_and_exit("tnjs " TN_VERSION "\n");
-    else if (strcmp(argument, "--no-jit") != 0)
+    else if (!strcmp(argument, "--no-jit"))
+        add_jit_words(chosen, "off");
+    else if (!strcmp(argument, "--trace-jit"))
+        add_jit_words(chosen, "trace");
+    else if (!strcmp(argument, "--print-ir") || !strcmp(argument, "--perf-map"))
+        add_jit_words(chosen, argument + strlen("--"));
+    else
         errx(STATUS_USAGE, "unknown option '%s'; see 'tnjs --help'", argument);
 }
 
@@ -142,6 +157,8 @@ options options_parse(char **arguments)
             chosen.limit_bytes = parse_size(value);
         } else if ((value = take_value(&arguments, "--timeout", NULL))) {
             chosen.timeout_seconds = parse_seconds(value);
+        } else if ((value = take_value(&arguments, "--jit", NULL))) {
+            add_jit_words(&chosen, value);
         } else {
             apply_switch(&chosen, *arguments++);
         }

@@ -4,6 +4,8 @@
 
 #include <tenure/js.h>
 
+enum { STATUS_USAGE = 2 };
+
 typedef struct options {
     const char *code;      /* from -e, or NULL */
     const char *path;      /* of the script, "-" for standard input, or NULL */
@@ -11,6 +13,7 @@ typedef struct options {
     const char **includes; /* likewise */
     bool is_module, is_strict, is_test262, is_interactive, only_checks, uses_value_cage;
     unsigned print; /* tn_js_stages */
+    char jit[256];  /* as in tn_js_options */
     size_t limit_bytes;
     double timeout_seconds;
 } options;

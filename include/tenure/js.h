@@ -46,6 +46,10 @@ typedef struct tn_js_options {
     size_t pause_goal_us; /* as in tn_gc_options, but the default is none */
     bool uses_value_cage; /* keep the objects in tn_cage_of(TN_KIND_VALUE) */
 
+    /* Words for the compiler to machine code, such as "off" or "trace,perf-map": see docs/jit.md.
+     * One that is unknown fails with EINVAL, and a line on standard error. */
+    const char *jit;
+
     /* Returns, as a string, the one name of the module that `specifier` means in the script or
      * module named `referrer`, which may be NULL. By default the specifier is the name. */
     tn_js_value (*resolve_module)(tn_js *js, const char *specifier, const char *referrer);

@@ -2,6 +2,7 @@
 #include <errno.h>
 
 #include "api/api.h"
+#include "jit/jit.h"
 #include "platform/stack.h"
 
 void js_api_read_options(void *options, size_t size, const void *given, size_t given_size)
@@ -22,6 +23,11 @@ tn_js *tn_impl_js_create(const tn_js_options *given, size_t given_size)
 {
     tn_js_options options = {0};
     js_api_read_options(&options, sizeof options, given, given_size);
+    js_jit_options jit = {0};
+    if (options.jit && !js_parse_jit_options(options.jit, &jit)) {
+        errno = EINVAL;
+        return NULL;
+    }
     js_runtime *rt = js_runtime_create(
         &js_standard_library, &(js_runtime_options){.limit_bytes = options.limit_bytes,
                                                     .stack_bytes = options.stack_bytes,
@@ -30,6 +36,8 @@ tn_js *tn_impl_js_create(const tn_js_options *given, size_t given_size)
                                                     .uses_value_cage = options.uses_value_cage});
     if (!rt)
         return NULL;
+    rt->jit_options = jit;
+    rt->find_compiled = jit.is_off ? NULL : js_find_compiled;
     tn_js *js = tn_heap_alloc(rt->heap, sizeof *js);
     js_value thrown;
     if (!js || !js_try_all(rt, start, NULL, &thrown)) {
@@ -50,6 +58,7 @@ void tn_js_destroy(tn_js *js)
     if (!js)
         return;
     js->rt->mutator = tn_gc_current(js->rt->gc);
+    js_stop_jit(js->rt);
     js_runtime_destroy(js->rt);
 }
 

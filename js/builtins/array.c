@@ -180,7 +180,7 @@ static js_value from(js_runtime *rt, js_frame *call)
 static const js_member statics[] = {
     JS_METHOD("from", from, 1),
     JS_METHOD("fromAsync", js_array_from_async, 1),
-    JS_METHOD("isArray", is_array, 1),
+    JS_METHOD("isArray", is_array, 1, .role = JS_ROLE_IS_ARRAY),
     JS_METHOD("of", of, 0),
     JS_GETTER("@@species", js_return_this),
     {0},

@@ -43,6 +43,7 @@ static void release(tn_gc *gc, void *object)
 
 void js_detach_buffer(js_runtime *rt, js_array_buffer *buffer)
 {
+    js_will_change(rt, buffer, JS_WHOLE);
     release(rt->gc, buffer);
 }
 

@@ -21,6 +21,7 @@ js_native js_object_to_string;
 js_string *js_symbol_text(js_runtime *rt, const js_symbol *symbol);
 
 /* See js_library. */
+extern double (*const js_math_functions[])(double);
 js_object *js_new_regexp_literal(js_runtime *rt, js_string *source, js_string *flags,
                                  void **pattern);
 

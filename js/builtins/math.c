@@ -143,13 +143,21 @@ static double cube_root(double number)
     X(tanh, tanh)
 /* clang-format on */
 
-#define DEFINE_UNARY(name, function)                              \
-    static js_value math_##name(js_runtime *rt, js_frame *call)   \
-    {                                                             \
-        return js_number(function(number_argument(rt, call, 0))); \
-    }
-UNARY_FUNCTIONS(DEFINE_UNARY)
-DEFINE_UNARY(sqrt, sqrt)
+#define UNARY_VARIANT(name, function) VARIANT_##name,
+enum { UNARY_FUNCTIONS(UNARY_VARIANT) };
+
+#define UNARY_FUNCTION(name, function) function,
+double (*const js_math_functions[])(double) = {UNARY_FUNCTIONS(UNARY_FUNCTION)};
+
+static js_value math_function(js_runtime *rt, js_frame *call)
+{
+    return js_number(js_math_functions[js_callee(call)->variant](number_argument(rt, call, 0)));
+}
+
+static js_value math_sqrt(js_runtime *rt, js_frame *call)
+{
+    return js_number(sqrt(number_argument(rt, call, 0)));
+}
 
 static js_value math_atan2(js_runtime *rt, js_frame *call)
 {
@@ -185,25 +193,26 @@ static js_value math_random(js_runtime *rt, js_frame *call)
     return js_double((double)(sum >> 11) * 0x1p-53);
 }
 
-#define UNARY_MEMBER(name, function) JS_METHOD(#name, math_##name, 1),
+#define UNARY_MEMBER(name, function) \
+    JS_METHOD(#name, math_function, 1, .role = JS_ROLE_MATH_FUNCTION, .variant = VARIANT_##name),
 
 static const js_member members[] = {
     JS_METHOD("abs", math_abs, 1, .role = JS_ROLE_MATH_ABS),
     JS_METHOD("atan2", math_atan2, 2),
-    JS_METHOD("ceil", math_ceil, 1),
-    JS_METHOD("clz32", math_clz32, 1),
+    JS_METHOD("ceil", math_ceil, 1, .role = JS_ROLE_MATH_CEIL),
+    JS_METHOD("clz32", math_clz32, 1, .role = JS_ROLE_MATH_CLZ32),
     JS_METHOD("floor", math_floor, 1, .role = JS_ROLE_MATH_FLOOR),
-    JS_METHOD("fround", math_fround, 1),
+    JS_METHOD("fround", math_fround, 1, .role = JS_ROLE_MATH_FROUND),
     JS_METHOD("hypot", math_hypot, 2),
     JS_METHOD("imul", math_imul, 2, .role = JS_ROLE_MATH_IMUL),
     JS_METHOD("max", math_max, 2, .role = JS_ROLE_MATH_MAX),
     JS_METHOD("min", math_min, 2, .role = JS_ROLE_MATH_MIN),
-    JS_METHOD("pow", math_pow, 2),
+    JS_METHOD("pow", math_pow, 2, .role = JS_ROLE_MATH_POW),
     JS_METHOD("random", math_random, 0),
-    JS_METHOD("round", math_round, 1),
+    JS_METHOD("round", math_round, 1, .role = JS_ROLE_MATH_ROUND),
     JS_METHOD("sign", math_sign, 1),
     JS_METHOD("sqrt", math_sqrt, 1, .role = JS_ROLE_MATH_SQRT),
-    JS_METHOD("trunc", math_trunc, 1),
+    JS_METHOD("trunc", math_trunc, 1, .role = JS_ROLE_MATH_TRUNC),
     UNARY_FUNCTIONS(UNARY_MEMBER) /* each with its comma */
     JS_CONSTANT("E", M_E),
     JS_CONSTANT("LN10", M_LN10),

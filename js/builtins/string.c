@@ -172,7 +172,7 @@ static js_value value_of(js_runtime *rt, js_frame *call)
 /* ---- Tables ---- */
 
 static const js_member statics[] = {
-    JS_METHOD("fromCharCode", from_char_code, 1),
+    JS_METHOD("fromCharCode", from_char_code, 1, .role = JS_ROLE_FROM_CHAR_CODE),
     JS_METHOD("fromCodePoint", from_code_point, 1),
     JS_METHOD("raw", raw, 1),
     {0},

@@ -68,17 +68,58 @@ js_value js_begin_listed(js_runtime *rt, js_value callee, js_value receiver, con
                       : js_begin_call(rt, callee, receiver, *list, arguments, 0);
 }
 
-js_value js_call_other(js_runtime *rt, js_value *site, js_value callee, js_value receiver,
+/* For anything but a native with a role. */
+static js_value target_of(js_runtime *rt, js_value callee)
+{
+    if (js_has_class(callee, JS_CLASS_FUNCTION))
+        return js_cell(js_code_of(rt, js_as_cell(callee)));
+    return js_has_class(callee, JS_CLASS_NATIVE) ? js_cell(((js_function *)callee)->routine)
+                                                 : JS_MANY_TARGETS;
+}
+
+void js_note_constructor(js_runtime *rt, js_value *site, js_value callee, js_value new_target)
+{
+    js_value target = target_of(rt, callee), known = *site;
+    if (known && js_has_class(known, JS_CLASS_SHAPE))
+        known = js_cell(((js_routine *)((js_shape *)known)->key)->current);
+    const js_shape *root = callee == new_target && js_has_class(callee, JS_CLASS_FUNCTION)
+                               ? ((js_function *)callee)->instance_shape
+                               : NULL;
+    if (root && *site == js_cell(root))
+        return;
+    if (known && known != target && known != JS_FIRST_INSTANCE)
+        target = JS_MANY_TARGETS;
+    else if (root && (!known || known == JS_FIRST_INSTANCE))
+        target = js_cell(root);
+    else if (!known && callee == new_target && js_has_class(callee, JS_CLASS_FUNCTION))
+        target = JS_FIRST_INSTANCE;
+    js_store(rt, rt->frame->code, site, target);
+}
+
+static void note_doubles(uint16_t *pc, const js_frame *caller, const uint16_t *list)
+{
+    for (size_t i = 1; i <= *list; i++)
+        if (!js_is_int(caller->registers[list[i]]))
+            js_note_seen(pc,
+                         js_is_number(caller->registers[list[i]]) ? JS_SEEN_DOUBLE : JS_SEEN_OTHER);
+}
+
+js_value js_call_other(js_runtime *rt, uint16_t *pc, js_value callee, js_value receiver,
                        const uint16_t *list)
 {
-    if (JS_UNLIKELY(!js_has_class(callee, JS_CLASS_NATIVE)))
+    js_value *site = &rt->frame->code->pool[js_wide_operand(pc + 1)];
+    if (JS_UNLIKELY(!js_has_class(callee, JS_CLASS_NATIVE))) {
+        js_observe_target(rt, site, js_as_cell(target_of(rt, callee)));
         return js_begin_listed(rt, callee, receiver, list, false);
+    }
 
     js_frame *caller = rt->frame;
     const js_native_function *native = js_as_cell(callee);
     js_role role = native->role;
     js_observe_target(rt, site, role > JS_ROLE_BOUND ? (const void *)native : native->routine);
     if (role > JS_ROLE_APPLY) {
+        if (role >= JS_ROLE_CHAR_CODE_AT)
+            note_doubles(pc, caller, list);
         js_value result = js_play_role(rt, role, receiver, caller, list);
         if (result)
             return result;

@@ -20,6 +20,16 @@ JS_INLINE void js_observe_target(js_runtime *rt, js_value *site, const void *tar
         js_note_target(rt, site, js_cell(target));
 }
 
+/* Whether a site of `new` has nothing to learn from `callee`. */
+JS_INLINE bool js_suits_new(js_value site, js_value callee)
+{
+    const js_function *function = js_as_cell(callee);
+    return site == JS_MANY_TARGETS ||
+           (js_is_callable(callee) && (site == js_cell(function->routine) ||
+                                       (site && js_class_of(function) == JS_CLASS_FUNCTION &&
+                                        site == js_cell(function->instance_shape))));
+}
+
 JS_INLINE void js_copy_arguments(js_value *to, const js_frame *caller, const uint16_t *registers,
                                  size_t count)
 {

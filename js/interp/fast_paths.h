@@ -42,6 +42,14 @@ JS_INLINE bool js_remainder_of_ints(int32_t a, int32_t b, int32_t *result)
     return JS_LIKELY(a >= 0) || *result;
 }
 
+JS_INLINE js_value js_unsigned_noting(uint16_t *pc, uint32_t number)
+{
+    if (JS_LIKELY(number <= INT32_MAX))
+        return js_int((int32_t)number);
+    js_note_seen(pc, JS_SEEN_WIDE);
+    return js_double(number);
+}
+
 /* The hole is false. */
 JS_INLINE bool js_is_truthy(js_value value)
 {
@@ -68,10 +76,11 @@ JS_INLINE bool js_passes_type_test(js_value value, js_type_test test)
 typedef enum js_answer { JS_NO, JS_YES, JS_UNKNOWN } js_answer;
 
 /* For `===`. */
-JS_INLINE js_answer js_same_at_once(js_value a, js_value b)
+JS_INLINE js_answer js_same_at_once(uint16_t *pc, js_value a, js_value b)
 {
     if (js_is_number(a | b))
         return js_are_ints(a, b) ? a == b : JS_UNKNOWN;
+    js_note_seen(pc, JS_SEEN_IDENTITY);
     if (a == b || !js_is_cell(a | b))
         return a == b;
     uint32_t shared = js_cell_flags(a) & js_cell_flags(b) & (JS_CELL_PRIMITIVE | JS_CELL_KEY);
@@ -79,21 +88,30 @@ JS_INLINE js_answer js_same_at_once(js_value a, js_value b)
 }
 
 /* For `==`. */
-JS_INLINE js_answer js_equal_at_once(js_value a, js_value b)
+JS_INLINE js_answer js_equal_at_once(uint16_t *pc, js_value a, js_value b)
 {
-    if (js_is_int(a & b) || (js_is_object(a) && js_is_object(b)))
+    if (js_is_int(a & b))
         return a == b;
-    return js_is_string(a) && js_is_string(b) ? js_same_at_once(a, b) : JS_UNKNOWN;
+    if (js_is_object(a) && js_is_object(b)) {
+        js_note_seen(pc, JS_SEEN_IDENTITY);
+        return a == b;
+    }
+    if (!js_is_string(a) || !js_is_string(b))
+        return JS_UNKNOWN;
+    js_note_seen(pc, JS_SEEN_STRING);
+    return js_same_at_once(pc, a, b);
 }
 
 /* For either, when `b` is an int. */
-JS_INLINE js_answer js_int_at_once(js_value a, js_value b)
+JS_INLINE js_answer js_int_at_once(uint16_t *pc, js_value a, js_value b)
 {
+    (void)pc;
     return JS_LIKELY(js_is_int(a)) ? js_as_int(a) == js_as_int(b) : JS_UNKNOWN;
 }
 
-JS_INLINE js_answer js_same_string_at_once(js_value value, js_value atom)
+JS_INLINE js_answer js_same_string_at_once(uint16_t *pc, js_value value, js_value atom)
 {
+    (void)pc;
     if (value == atom || !js_is_string(value))
         return value == atom;
     const js_string *string = js_as_string(value);

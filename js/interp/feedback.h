@@ -4,7 +4,8 @@
  * unit. The fastest case, int32s or a dense element, writes nothing.
  *
  * A call site's word is the hole until it is reached; then the js_routine that it calls, or the
- * native itself if that has a role; and JS_MANY_TARGETS once there has been a second.
+ * native itself if that has a role; and JS_MANY_TARGETS once there has been a second. For `new` of
+ * a single function, it is the root shape of that one's instances.
  */
 #ifndef JS_INTERP_FEEDBACK_H
 #define JS_INTERP_FEEDBACK_H
@@ -12,11 +13,20 @@
 #include "runtime/value.h"
 
 typedef enum js_seen {
-    JS_SEEN_DOUBLE = 1 << 0, /* as an operand or the result */
+    JS_SEEN_DOUBLE = 1 << 0, /* as an operand */
     JS_SEEN_STRING = 1 << 1, /* as an operand, or as what is indexed */
     JS_SEEN_OTHER = 1 << 2,
+
+    /* An operator's, or a comparison's. */
+    JS_SEEN_WIDE = 1 << 3,    /* a result that was no int32, from operands that were */
+    JS_SEEN_SPECIAL = 1 << 4, /* null, undefined or a boolean; for `==`, an object with those two */
+    JS_SEEN_IDENTITY = 1 << 5, /* operands that are equal only if they are the same word */
+
+    /* An element access's. */
     JS_SEEN_NAME = 1 << 3, /* a key that is no index */
     JS_SEEN_HOLE = 1 << 4, /* an index that was not there */
+
+    JS_SEEN_ARRAY = 1 << 0, /* only get_length's */
 
     /* Only a field's. It counts the times that its dictionary's entry has moved. */
     JS_SEEN_ONE_MOVE = 1 << 3,
@@ -25,6 +35,7 @@ typedef enum js_seen {
 } js_seen;
 
 #define JS_MANY_TARGETS JS_TRUE
+#define JS_FIRST_INSTANCE JS_FALSE /* `new` has run once, before its function had a root */
 
 JS_INLINE void js_note_seen(uint16_t *pc, unsigned seen)
 {

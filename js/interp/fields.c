@@ -87,8 +87,10 @@ static js_value get_of_primitive(js_runtime *rt, uint16_t *pc, js_site *site, js
             (learned.kind == JS_SITE_CONSTANT || learned.kind == JS_SITE_ABSENT)) {
             rewrite(rt, site, &learned);
             js_quicken(pc, JS_OP_get_field_of_string);
+            return learned.target;
         }
     }
+    js_note_seen(pc, JS_SEEN_OTHER);
     return js_get_from(rt, base, site->key);
 }
 
@@ -164,6 +166,8 @@ js_value js_set_field(js_runtime *rt, uint16_t *pc, js_site *site, js_value base
         }
     }
 
+    if (site->kind == JS_SITE_EMPTY)
+        js_note_seen(pc, JS_SEEN_OTHER);
     if (defines)
         js_create(rt, object, site->key, value);
     else

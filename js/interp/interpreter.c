@@ -3,6 +3,7 @@
 
 #include "interp/fast_calls.h"
 #include "interp/fast_paths.h"
+#include "interp/tiers.h"
 #include "runtime/arguments.h"
 #include "runtime/globals.h"
 #include "runtime/keys.h"
@@ -61,25 +62,54 @@
         goto called;                \
     } while (0)
 
+/* At the start of a function. */
+#define BEGIN()                                   \
+    do {                                          \
+        if (JS_UNLIKELY(--code->call_budget < 0)) \
+            goto hot_call;                        \
+        DISPATCH();                               \
+    } while (0)
+
 #define SEEN(what) js_note_seen(pc, JS_SEEN_##what)
 
 /* NOLINTNEXTLINE(readability-function-size,readability-function-cognitive-complexity) */
-js_value js_interpret(js_runtime *rt)
+js_value js_interpret(js_runtime *rt, bool only_steps)
 {
 #define HANDLER(name, format) &&op_##name,
-    static const void *const handlers[] = {JS_OPCODES(HANDLER)};
+#define STOP(name, format) &&stop,
+    static const void *const all[] = {JS_OPCODES(HANDLER)}, *const stops[] = {JS_OPCODES(STOP)};
 #undef HANDLER
+#undef STOP
 
-    js_frame *frame;
-    js_code *code;
-    uint16_t *pc;
+    const void *const *handlers = only_steps ? stops : all;
+    js_frame *frame = rt->frame;
+    js_code *code = frame->code;
+    uint16_t *pc = js_unhide(frame->pc);
     js_value result;
+    if (only_steps)
+        goto *all[js_opcode_at(pc)];
 
 enter:
+    if (handlers == stops)
+        return JS_HOLE;
+    frame = rt->frame;
+    code = frame->code;
+    pc = js_unhide(frame->pc);
+    if (pc == code->unit->instructions && !(frame->flags & JS_FRAME_STARTED))
+        BEGIN();
+    if (frame->flags & JS_FRAME_COROUTINE && --code->loop_budget < 0)
+        goto hot_place;
+    DISPATCH();
+
+resume:
     frame = rt->frame;
     code = frame->code;
     pc = js_unhide(frame->pc);
     DISPATCH();
+
+stop:
+    frame->pc = js_hide(pc);
+    return JS_HOLE;
 
 called:
     if (!result)

@@ -14,7 +14,8 @@
 /* See js_library. */
 js_value js_run(js_runtime *rt, js_value thrown);
 
-/* The loop itself: runs rt->frame until one with JS_FRAME_ENTRY is popped. */
-js_value js_interpret(js_runtime *rt);
+/* The loop itself: runs rt->frame until one with JS_FRAME_ENTRY is popped. With `only_steps` it
+ * stops after one instruction, or as that pushes a frame. */
+js_value js_interpret(js_runtime *rt, bool only_steps);
 
 #endif

@@ -1,5 +1,6 @@
 /* Properties with computed keys. */
 #include "interp/fast_paths.h"
+#include "interp/tiers.h"
 #include "runtime/arguments.h"
 
 static JS_COLD _Noreturn void throw_nullish(js_runtime *rt, js_value base, js_value key,
@@ -21,13 +22,27 @@ JS_INLINE js_key key_for(js_runtime *rt, js_value base, js_value key, const char
 
 static void note_access(uint16_t *pc, js_value base, js_value key)
 {
-    js_note_seen(pc, js_is_int(key)      ? (js_is_object(base) ? JS_SEEN_HOLE : JS_SEEN_OTHER)
+    bool is_odd = !js_is_object(base) || js_as_int(key) < 0 ||
+                  (js_as_object(base)->shape->flags & (JS_SHAPE_SPARSE | JS_SHAPE_EXOTIC_INDICES) &&
+                   !js_has_class(base, JS_CLASS_TYPED_ARRAY));
+    js_note_seen(pc, js_is_int(key)      ? (is_odd ? JS_SEEN_OTHER : JS_SEEN_HOLE)
                      : js_is_number(key) ? JS_SEEN_DOUBLE
                                          : JS_SEEN_NAME);
 }
 
+static void note_kind(js_runtime *rt, const uint16_t *pc, js_value base)
+{
+    if (!js_has_class(base, JS_CLASS_TYPED_ARRAY) || !rt->find_compiled)
+        return;
+    js_code *code = rt->frame->code;
+    js_element_kind kind = ((js_typed_array *)base)->kind;
+    js_notes_of(rt, code)[pc - code->unit->instructions + JS_NOTE_KINDS + kind / 8] |=
+        (uint8_t)(1 << kind % 8);
+}
+
 js_value js_get_element(js_runtime *rt, uint16_t *pc, js_value base, js_value key)
 {
+    note_kind(rt, pc, base);
     const js_typed_array *typed = js_typed_with(base, key);
     if (typed) {
         if (js_opcode_at(pc) == JS_OP_get_element)
@@ -55,6 +70,7 @@ js_value js_get_element(js_runtime *rt, uint16_t *pc, js_value base, js_value ke
 
 void js_set_element(js_runtime *rt, uint16_t *pc, js_value base, js_value key, js_value value)
 {
+    note_kind(rt, pc, base);
     if (js_typed_with(base, key))
         js_quicken(pc, JS_OP_set_element_typed);
     else

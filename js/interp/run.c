@@ -1,5 +1,6 @@
 /* Entering the interpreter, and unwinding its frames. */
 #include "interp/interpreter.h"
+#include "interp/tiers.h"
 #include "runtime/coroutine.h"
 #include "runtime/errors.h"
 #include "runtime/stack.h"
@@ -43,7 +44,7 @@ static bool unwind(js_runtime *rt)
     }
 }
 
-js_value js_run(js_runtime *rt, js_value thrown)
+static JS_NOINLINE js_value run_loop(js_runtime *rt, js_value thrown)
 {
     js_catcher catcher;
     catcher.outer = rt->catcher;
@@ -56,7 +57,21 @@ js_value js_run(js_runtime *rt, js_value thrown)
     } else if (thrown) {
         js_throw(rt, thrown);
     }
-    js_value result = js_interpret(rt);
+    js_value result = js_interpret(rt, false);
     rt->catcher = catcher.outer;
+    return result;
+}
+
+/* Compiled code with no handler needs no catcher, and without one its frame is not an entry. */
+js_value js_run(js_runtime *rt, js_value thrown)
+{
+    js_frame *frame = rt->frame;
+    const js_code *code = frame->code;
+    if (!code->ready || code->ready != code->machine_entry || !js_has_stack_for_compiled(rt) ||
+        frame->flags & (JS_FRAME_CONSTRUCTS | JS_FRAME_STARTED))
+        return run_loop(rt, thrown);
+    frame->flags &= ~(uint32_t)JS_FRAME_ENTRY;
+    js_value result = rt->enter_compiled(rt, frame, code->ready);
+    rt->frame = js_unhide(frame->caller);
     return result;
 }

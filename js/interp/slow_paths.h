@@ -20,11 +20,12 @@ js_value js_begin_construct(js_runtime *rt, js_value callee, js_value new_target
                             const js_value *arguments);
 js_value js_begin_listed(js_runtime *rt, js_value callee, js_value receiver, const uint16_t *list,
                          bool constructs);
-js_value js_call_other(js_runtime *rt, js_value *site, js_value callee, js_value receiver,
+js_value js_call_other(js_runtime *rt, uint16_t *pc, js_value callee, js_value receiver,
                        const uint16_t *list);
 js_value js_begin_eval(js_runtime *rt, js_value text, js_scope *scope, js_value pool_word);
 
 JS_COLD void js_note_target(js_runtime *rt, js_value *site, js_value target);
+void js_note_constructor(js_runtime *rt, js_value *site, js_value callee, js_value new_target);
 
 /* The result of a derived constructor, or else it throws from outside the frame's handlers. */
 js_value js_derived_result(js_runtime *rt, js_value value, js_value this_value);

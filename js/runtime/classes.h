@@ -9,7 +9,7 @@
     X(BIGINT, bigint) X(BYTES, bytes) X(VALUES, values) X(WEAK_VALUES, weak_values)                \
     X(SHAPE, shape) X(ELEMENTS, elements) X(DICTIONARY, dictionary) X(ACCESSOR, accessor)          \
     X(BOX, box) X(SCOPE, scope) X(REALM, realm) X(SOURCE, source) X(ROUTINE, routine)              \
-    X(CODE, code) X(OBJECT, object) X(ARRAY, array) X(ARGUMENTS, arguments)                        \
+    X(CODE, code) X(COMPILED, compiled) X(OBJECT, object) X(ARRAY, array) X(ARGUMENTS, arguments)  \
     X(MAPPED_ARGUMENTS, mapped_arguments) X(VARIABLES, variables) X(ERROR, error)                  \
     X(WRAPPER, wrapper) X(STRING_WRAPPER, string_wrapper) X(COROUTINE, coroutine)
 

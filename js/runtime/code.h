@@ -35,6 +35,16 @@ struct js_code {
     uint16_t parameter_count;
     uint16_t set_count; /* the registers that a call sets: `this`, parameters and cleared ones */
     bool owns_unit;
+
+    /* For the JIT: see compiled.h and interp/tiers.h. */
+    uint8_t discard_count;
+    bool has_met_heads;               /* elements that have been shifted */
+    int32_t call_budget, loop_budget; /* the compiler is asked when one falls below 0 */
+    const void *ready;                /* the instructions for JS_CALL_ENTRY, or NULL */
+    const void *machine_entry;        /* what compiled code calls: those, a stub, or NULL */
+    struct js_compiled *compiled;
+    uint8_t *notes; /* a JS_CLASS_BYTES, or NULL */
+
     js_value pool[];
 };
 

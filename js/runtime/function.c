@@ -124,6 +124,7 @@ js_shape *js_find_instance_shape(js_runtime *rt, js_object *new_target)
 
     /* A constructor's `prototype` is its own, and can never become an accessor. */
     js_shape *shape = js_new_trial_shape(rt, js_as_object(prototype));
+    js_store(rt, shape, &shape->key, js_cell(((js_function *)new_target)->routine));
     js_store_cell(rt, new_target, &((js_function *)new_target)->instance_shape, shape);
     return shape;
 }

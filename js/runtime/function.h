@@ -33,6 +33,15 @@ typedef enum js_role {
     JS_ROLE_TYPED_ARRAY_LENGTH,
     JS_ROLE_CHAR_CODE_AT,
     JS_ROLE_CHAR_AT,
+    JS_ROLE_IS_ARRAY,
+    JS_ROLE_FROM_CHAR_CODE,
+    JS_ROLE_MATH_FUNCTION, /* of one number: see js_library */
+    JS_ROLE_MATH_POW,
+    JS_ROLE_MATH_CEIL,
+    JS_ROLE_MATH_ROUND,
+    JS_ROLE_MATH_TRUNC,
+    JS_ROLE_MATH_FROUND,
+    JS_ROLE_MATH_CLZ32,
     JS_ROLE_MATH_FLOOR,
     JS_ROLE_MATH_ABS,
     JS_ROLE_MATH_SQRT,
@@ -121,11 +130,15 @@ js_string *js_function_source(js_runtime *rt, const js_function *function);
  * header is a cell, or looks like a number. */
 
 enum {
-    JS_FRAME_CONSTRUCTS = 1 << 0, /* `new_target` is set */
-    JS_FRAME_ENTRY = 1 << 1,      /* C called it, so the interpreter returns when it does */
-    JS_FRAME_DISCARDS = 1 << 2,   /* the caller has no register for the result */
-    JS_FRAME_COROUTINE = 1 << 3,  /* `coroutine` is set */
-    JS_FRAME_MARK = 1 << 30       /* always set, so that the word is no cell */
+    JS_FRAME_CONSTRUCTS = 1 << 0,  /* `new_target` is set */
+    JS_FRAME_ENTRY = 1 << 1,       /* C called it, so the interpreter returns when it does */
+    JS_FRAME_DISCARDS = 1 << 2,    /* the caller has no register for the result */
+    JS_FRAME_COROUTINE = 1 << 3,   /* `coroutine` is set */
+    JS_FRAME_HOSTED = 1 << 4,      /* see interp/tiers.h */
+    JS_FRAME_STARTED = 1 << 5,     /* compiled code has handed it back */
+    JS_FRAME_LOOPED = 1 << 6,      /* it has used up a loop budget */
+    JS_FRAME_INVALIDATED = 1 << 7, /* see compiled.h */
+    JS_FRAME_MARK = 1 << 30        /* always set, so that the word is no cell */
 };
 
 struct js_frame {

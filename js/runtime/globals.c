@@ -1,5 +1,6 @@
 #include "runtime/globals.h"
 
+#include "runtime/compiled.h"
 #include "runtime/errors.h"
 #include "runtime/storage.h"
 
@@ -10,9 +11,18 @@ const js_class_spec js_box_class = {.type = {.name = "box",
 
 js_box *js_new_box(js_runtime *rt, js_value value)
 {
-    js_box *box = js_new_cell(rt, JS_CLASS_BOX);
+    js_box *box = js_new_pinned_cell(rt, JS_CLASS_BOX, 0);
     js_store(rt, box, &box->value, value);
     return box;
+}
+
+void js_write_box(js_runtime *rt, js_box *box, js_value value)
+{
+    if (!js_box_varies(box)) {
+        js_will_change(rt, box, JS_WHOLE);
+        box->write_count++;
+    }
+    js_store(rt, box, &box->value, value);
 }
 
 js_box *js_open_box(js_runtime *rt, js_box *box)
@@ -59,8 +69,10 @@ js_box *js_global_box(js_runtime *rt, js_key key, bool is_for_writing)
     if (!entry)
         entry = js_dictionary_find(global_object(rt)->dictionary, key);
     unsigned needed = JS_BOXED | (is_for_writing ? JS_WRITABLE : 0);
-    return entry && (entry->link & needed) == needed ? js_open_box(rt, js_as_cell(entry->value))
-                                                     : NULL;
+    if (!entry || (entry->link & needed) != needed)
+        return NULL;
+    js_box *box = js_open_box(rt, js_as_cell(entry->value));
+    return !is_for_writing || js_box_varies(box) ? box : NULL;
 }
 
 js_value js_get_global(js_runtime *rt, js_key key, bool may_be_missing)
@@ -83,7 +95,7 @@ void js_set_global(js_runtime *rt, js_key key, js_value value, bool is_strict)
         if (!(lexical->link & JS_WRITABLE))
             js_throw_type_error(rt, "Assignment to constant variable '%s'",
                                 js_describe_key(rt, key));
-        js_store(rt, box, &box->value, value);
+        js_write_box(rt, box, value);
         return;
     }
     if (is_strict && !js_has(rt, global_object(rt), key))
@@ -172,12 +184,10 @@ void js_declare_globals(js_runtime *rt, const js_unit *unit)
 void js_init_global(js_runtime *rt, js_key key, js_value value)
 {
     const js_entry *lexical = find_lexical(rt, key);
-    if (lexical) {
-        js_box *box = js_as_cell(lexical->value);
-        js_store(rt, box, &box->value, value);
-    } else {
+    if (lexical)
+        js_write_box(rt, js_as_cell(lexical->value), value);
+    else
         js_set(rt, global_object(rt), key, value);
-    }
 }
 
 void js_set_hoisted_global(js_runtime *rt, js_key key, js_value value)

@@ -9,6 +9,14 @@ js_box *js_new_box(js_runtime *rt, js_value value);
 /* Returns `box`, having made its built-in if it waited for one. */
 js_box *js_open_box(js_runtime *rt, js_box *box);
 
+/* Until it does, compiled code may assume its value, and only js_write_box may change that. */
+JS_INLINE bool js_box_varies(const js_box *box)
+{
+    return box->write_count > 1;
+}
+
+void js_write_box(js_runtime *rt, js_box *box, js_value value);
+
 /* The box that a site may read, or write, directly while it holds no hole; or NULL. */
 js_box *js_global_box(js_runtime *rt, js_key key, bool is_for_writing);
 

@@ -3,6 +3,7 @@
 
 #include "runtime/bigint.h"
 #include "runtime/bulk.h"
+#include "runtime/compiled.h"
 #include "runtime/globals.h"
 
 #define ROUTINE_REFS                                                                       \
@@ -23,7 +24,9 @@ const js_class_spec js_routine_class = {
 
 const js_class_spec js_code_class = {.type = {.name = "code",
                                               .size = sizeof(js_code),
-                                              .refs = ROUTINE_REFS | TN_REF(js_code, source),
+                                              .refs = ROUTINE_REFS | TN_REF(js_code, source) |
+                                                      TN_REF(js_code, compiled) |
+                                                      TN_REF(js_code, notes),
                                               .tail = TN_TAIL_VALUES,
                                               .release = release_code}};
 
@@ -91,6 +94,7 @@ js_code *js_link(js_runtime *rt, js_unit *unit, bool owns_unit, js_source *sourc
     code->frame_bytes = (uint32_t)(sizeof(js_frame) + unit->register_count * sizeof(js_value));
     code->parameter_count = unit->parameter_count;
     code->set_count = (uint16_t)(1 + unit->parameter_count + unit->cleared_count);
+    js_cool(rt, code);
 
     for (uint32_t i = 0; i < unit->entry_count; js_poll_at(rt, i++)) {
         const js_pool_entry *entry = &unit->entries[i];

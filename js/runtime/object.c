@@ -105,7 +105,7 @@ void js_give_prototype(js_runtime *rt, js_object *object, js_object *prototype)
     js_store_cell(rt, object, &object->shape,
                   js_root_shape(rt, old->class, prototype, old->inline_capacity, old->flags));
     if (old->flags & JS_SHAPE_WATCHED)
-        js_note_new_chain(rt);
+        js_note_new_chain(rt, object);
 }
 
 bool js_is_extensible(js_runtime *rt, js_object *object)

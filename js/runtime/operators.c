@@ -9,7 +9,7 @@ double js_power(double base, double exponent)
     return isnan(exponent) || (fabs(base) == 1 && isinf(exponent)) ? NAN : pow(base, exponent);
 }
 
-static double remainder_of(double a, double b)
+double js_remainder(double a, double b)
 {
     if (a > 0 && a < 0x1p63 && b >= 1 && b < 0x1p63 && a == (double)(int64_t)a &&
         b == (double)(int64_t)b)
@@ -47,7 +47,7 @@ static js_value operate_on_numbers(js_opcode operation, double a, double b)
     case JS_OP_divide:
         return js_number(a / b);
     case JS_OP_remainder:
-        return js_number(remainder_of(a, b));
+        return js_number(js_remainder(a, b));
     case JS_OP_power:
         return js_number(js_power(a, b));
     default:

@@ -15,7 +15,8 @@ js_value js_operate_on(js_runtime *rt, js_opcode operation, js_value operand);
 /* Converts `a` first. */
 js_order js_compare(js_runtime *rt, js_value a, js_value b);
 
-/* Number::exponentiate. */
+/* Number::remainder and Number::exponentiate. */
+double js_remainder(double a, double b);
 double js_power(double base, double exponent);
 
 bool js_instance_of(js_runtime *rt, js_value value, js_value constructor);

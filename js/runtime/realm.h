@@ -120,11 +120,12 @@ void js_add_members(js_runtime *rt, js_object *object, const js_member *members)
 /* ---- Realms ---- */
 
 /* The place of a global variable, which sites keep. It holds the hole until it is initialized, and
- * for ever once the variable is deleted, hidden or made read-only. */
+ * for ever once the variable is deleted, hidden or made read-only. Pinned. */
 typedef struct js_box {
     js_value value;
     js_realm *realm; /* not NULL while the value is a built-in that has yet to be made */
     js_builtin builtin;
+    uint32_t write_count; /* see js_box_varies */
 } js_box;
 
 /* What a realm keeps for the built-ins and the interpreter. Each is the hole until they set it. */

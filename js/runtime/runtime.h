@@ -5,6 +5,7 @@
 #include "runtime/array.h"
 #include "runtime/bigint.h"
 #include "runtime/bulk.h"
+#include "runtime/compiled.h"
 #include "runtime/convert.h"
 #include "runtime/errors.h"
 #include "runtime/iteration.h"

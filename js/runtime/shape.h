@@ -42,7 +42,11 @@ enum { JS_MAX_INLINE_SLOTS = 64 };
 struct js_shape {
     js_object *prototype; /* or NULL */
     js_shape *parent, *root;
-    js_key key;           /* of the property that it adds, which is number `count - 1` */
+
+    /* Of the property that it adds, which is number `count - 1`. A constructor's root has that
+     * function's js_routine here. */
+    js_key key;
+
     js_value *enumerable; /* the cache of js_shape_enumerable_keys */
     uint64_t plain_epoch; /* see js_has_plain_elements */
     uint32_t hash;

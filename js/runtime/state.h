@@ -45,6 +45,9 @@ typedef struct js_library {
 
     /* Evaluates a literal. `pattern` is NULL the first time, and then what the last call left. */
     js_object *(*new_regexp)(js_runtime *rt, js_string *source, js_string *flags, void **pattern);
+
+    /* What a native with JS_ROLE_MATH_FUNCTION computes, by its variant. */
+    double (*const *math_functions)(double);
 } js_library;
 
 /* Cells, found by a hash that the user gives, and dropped when they die. */
@@ -80,7 +83,9 @@ typedef struct js_roots {
     js_value *jobs;          /* see promise.h */
     struct js_weak_ref *kept_alive; /* those that keep their targets until the job ends */
     struct js_cleanup *cleanup;     /* FinalizationRegistry's work */
-    js_value host[4];               /* for the API */
+    js_value *assumers;             /* see compiled.c */
+    uint8_t *assumption_filter;
+    js_value host[4]; /* for the API */
 } js_roots;
 
 enum { JS_STAMP_COUNT = 1024 };
@@ -92,7 +97,9 @@ struct js_runtime {
     _Atomic uint32_t interrupt; /* not 0: stop the script. Any thread may set it: js_interrupt */
     js_catcher *catcher;
     uintptr_t c_stack_limit;
-    tn_cage cage; /* the primitive one, once `buffer_heap` is made */
+    tn_cage cage;               /* the primitive one, once `buffer_heap` is made */
+    uint64_t stub_words[4];     /* from compiled code to its stubs */
+    uint32_t guards_until_exit; /* for jit_options.exit_period */
 
     /* These change when a watched object does: see watch.h. */
     uint64_t watch_epoch, index_epoch;
@@ -119,6 +126,14 @@ struct js_runtime {
     tn_code_space *code_space; /* see machine_code.h */
     bool code_is_refused;
     js_jit_options jit_options;
+    uint32_t assumer_count;
+
+    /* The JIT's, if it is on. The first is told that rt->frame has run out of a budget, and returns
+     * the instructions for that entry or NULL. It sets the others before it returns any. */
+    const void *(*find_compiled)(js_runtime *rt, uint32_t entry);
+    js_value (*enter_compiled)(js_runtime *rt, js_frame *frame, const void *instructions);
+    const void *interpreter_entry; /* a js_code's `machine_entry` while it has no other */
+    struct js_jit *jit;
 
     /* For work that runs no script, such as compiling. Its user resets it, as does any throw. */
     tn_zone *zone;

@@ -184,6 +184,10 @@ static void note_write(js_runtime *rt, js_object *object, js_key key)
 void js_write_own(js_runtime *rt, js_object *object, js_key key, const js_place *place,
                   js_value value)
 {
+    if (place->entry && place->entry->link & JS_BOXED) {
+        js_write_box(rt, place->holder, value);
+        return;
+    }
     if (*place->slot == value)
         return;
     bool is_function_prototype =
@@ -198,10 +202,8 @@ void js_write_own(js_runtime *rt, js_object *object, js_key key, const js_place 
 /* Sites that hold the entry's box, if it has one, will look the name up again. */
 static void retire_box(js_runtime *rt, const js_entry *entry)
 {
-    if (js_entry_attributes(entry) & JS_BOXED) {
-        js_box *box = js_as_cell(entry->value);
-        js_store(rt, box, &box->value, JS_HOLE);
-    }
+    if (js_entry_attributes(entry) & JS_BOXED)
+        js_write_box(rt, js_as_cell(entry->value), JS_HOLE);
 }
 
 void js_change_own(js_runtime *rt, js_object *object, js_key key, js_value value,

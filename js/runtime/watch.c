@@ -1,6 +1,7 @@
 #include "runtime/watch.h"
 
 #include "runtime/array.h"
+#include "runtime/compiled.h"
 #include "runtime/storage.h"
 
 void js_start_watching(js_runtime *rt, js_object *object)
@@ -30,8 +31,9 @@ static void renew(js_runtime *rt, uint32_t which)
     }
 }
 
-void js_note_watched_change(js_runtime *rt, js_key key)
+void js_note_watched_change(js_runtime *rt, const js_object *object, js_key key)
 {
+    js_will_change(rt, object, key);
     rt->watch_epoch++;
     if (js_key_is_index(key))
         rt->index_epoch++;
@@ -39,8 +41,9 @@ void js_note_watched_change(js_runtime *rt, js_key key)
         renew(rt, js_name_hash(key) % JS_STAMP_COUNT);
 }
 
-void js_note_new_chain(js_runtime *rt)
+void js_note_new_chain(js_runtime *rt, const js_object *object)
 {
+    js_will_change(rt, object, JS_WHOLE);
     rt->watch_epoch++;
     rt->index_epoch++;
     for (uint32_t which = 0; which < JS_STAMP_COUNT; which++)

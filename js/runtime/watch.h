@@ -28,15 +28,15 @@ JS_INLINE bool js_stamp_holds(const js_runtime *rt, uint32_t stamp)
     return rt->stamps[stamp % JS_STAMP_COUNT] == stamp;
 }
 
-void js_note_watched_change(js_runtime *rt, js_key key);
+void js_note_watched_change(js_runtime *rt, const js_object *object, js_key key);
 
 JS_INLINE void js_note_change(js_runtime *rt, const js_object *object, js_key key)
 {
     if (JS_UNLIKELY(object->shape->flags & JS_SHAPE_WATCHED))
-        js_note_watched_change(rt, key);
+        js_note_watched_change(rt, object, key);
 }
 
 /* A watched object's own prototype has changed. */
-void js_note_new_chain(js_runtime *rt);
+void js_note_new_chain(js_runtime *rt, const js_object *object);
 
 #endif

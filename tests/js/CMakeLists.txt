@@ -55,13 +55,14 @@ if(TARGET tnjs)
     file(GLOB areas CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/scripts" scripts/*)
     list(REMOVE_ITEM areas fixtures)
     foreach(area IN LISTS areas)
-        foreach(mode plain stress slices)
+        foreach(mode plain stress slices eager deopt eager-stress)
             add_test(NAME js.scripts.${area}.${mode}
                      COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/run_scripts.py" --engine "$<TARGET_FILE:tnjs>"
                              --mode ${mode} "${CMAKE_CURRENT_SOURCE_DIR}/scripts/${area}")
             set_tests_properties(js.scripts.${area}.${mode} PROPERTIES TIMEOUT 300)
         endforeach()
         set_tests_properties(js.scripts.${area}.stress js.scripts.${area}.slices
+                             js.scripts.${area}.eager-stress
                              PROPERTIES LABELS js-stress)
     endforeach()
 endif()

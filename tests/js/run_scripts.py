@@ -5,7 +5,7 @@
   // expect error: TEXT   the script ends in an uncaught error, whose report contains TEXT
   // flags: FLAG...       for the engine
   // env: NAME=VALUE...   for the engine; TZ is UTC otherwise
-  // stress: N            collect only before every Nth allocation; 0 runs the script only plainly
+  // stress: N            collect only before every Nth allocation; 0 leaves out the modes that do
   // no slices: REASON    leave out the mode that verifies the heap at every allocation
 
 Files in a folder named fixtures are for tests to import.
@@ -24,7 +24,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-MODES = ("plain", "stress", "slices")
+
+# Each mode's flags for the engine. A name that ends in "stress" also collects all the time.
+MODES = {
+    "plain": ["--no-jit"],
+    "stress": ["--no-jit"],
+    "slices": [],
+    "eager": ["--jit", "eager"],
+    "deopt": ["--jit", "eager,deopt=13"],
+    "eager-stress": ["--jit", "eager"],
+}
 DIRECTIVE = re.compile(r"// (expect error|expect|flags|env|stress|no slices): ?([^\r\n]*)")
 
 DEFAULTS = {
@@ -57,7 +66,8 @@ def read_script(path: Path) -> Script:
     try:
         environment = dict(each.split("=", 1) for each in shlex.split(" ".join(settings)))
         period = int(periods[-1]) if periods else 1
-        modes = ("plain",) if not period else ("plain", "stress") if unsliced else MODES
+        left_out = ("stress", "slices") if not period else ("slices",) if unsliced else ()
+        modes = tuple(mode for mode in MODES if not mode.endswith(left_out))
         return Script(path, lines, errors, shlex.split(" ".join(flags)), environment, period, modes)
     except ValueError as error:
         raise ValueError(f"{path}: cannot read its flags, env or stress: {error}") from None
@@ -75,7 +85,7 @@ def find_scripts(path: Path) -> list[Path]:
 
 
 def collector_settings(script: Script, mode: str) -> dict[str, str]:
-    if mode == "stress":
+    if mode.endswith("stress"):
         return {"TENURE_GC_STRESS": str(script.stress_period), "TENURE_GC_VERIFY": "1"}
     if mode == "slices":
         return {"TENURE_GC_STRESS_SLICES": "1", "TENURE_GC_VERIFY": "1"}
@@ -99,7 +109,7 @@ def faults(script: Script, status: int, output: str, report: str) -> list[str]:
 def check(script: Script, mode: str, engine: Path, timeout_seconds: float) -> str | None:
     """What went wrong, after the command that repeats it."""
     settings = {**script.environment, **collector_settings(script, mode)}
-    command = [str(engine), *script.flags]
+    command = [str(engine), *MODES[mode], *script.flags]
     try:
         # From its own folder, so that its name is the same in every stack trace.
         run = subprocess.run(

@@ -25,6 +25,7 @@
 typedef struct tn_fast_paths {
     size_t cursor_offset, limit_offset;
     size_t header_bytes;
+    ptrdiff_t id_offset; /* from an object to the 16 bits that tn_id_of gives */
     uint64_t barrier_mask;
     void *(*allocate)(tn_mutator *mutator, tn_type type, size_t count);
     void (*store)(tn_mutator *mutator, void *holder, void *slot, uint64_t word, bool is_value);

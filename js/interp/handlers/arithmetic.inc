@@ -3,6 +3,8 @@
 #define OPERATE_SLOWLY(name, size, a, b) \
     FINISH_SLOWLY(size, js_operate_noting(rt, pc, JS_OP_##name, a, b))
 
+#define SEEN_NUMBERS(a, b) js_note_seen(pc, js_is_int((a) & (b)) ? JS_SEEN_WIDE : JS_SEEN_DOUBLE)
+
 #define ARITHMETIC(name, size, right, on_ints, operator)                      \
     {                                                                         \
         js_value a = R(1), b = (right);                                       \
@@ -10,7 +12,7 @@
         if (js_are_ints(a, b) && on_ints(js_as_int(a), js_as_int(b), &whole)) \
             FINISH(size, js_int(whole));                                      \
         if (js_are_numbers(a, b)) {                                           \
-            SEEN(DOUBLE);                                                     \
+            SEEN_NUMBERS(a, b);                                               \
             FINISH(size, js_double(js_as_number(a) operator js_as_number(b))); \
         }                                                                     \
         OPERATE_SLOWLY(name, size, a, b);                                     \
@@ -31,7 +33,7 @@ OP(divide) {
     int32_t whole;
     if (js_is_int(a & b) && js_double_is_int(quotient, &whole))
         FINISH(4, js_int(whole));
-    SEEN(DOUBLE);
+    SEEN_NUMBERS(a, b);
     FINISH(4, js_double(quotient));
 }
 
@@ -71,7 +73,7 @@ BIT_OPERATOR(bit_or, js_int((int32_t)(x | y)))
 BIT_OPERATOR(bit_xor, js_int((int32_t)(x ^ y)))
 BIT_OPERATOR(shift_left, js_int((int32_t)(x << (y & 31))))
 BIT_OPERATOR(shift_right, js_int((int32_t)x >> (y & 31)))
-BIT_OPERATOR(shift_unsigned, js_integer(x >> (y & 31)))
+BIT_OPERATOR(shift_unsigned, js_unsigned_noting(pc, x >> (y & 31)))
 
 #define OPERATE_ON_SLOWLY(name) \
     FINISH_SLOWLY(3, js_operate_noting(rt, pc, JS_OP_##name, R(1), JS_HOLE))
@@ -82,7 +84,7 @@ OP(negate) {
         FINISH(3, js_int(-js_as_int(a)));
     if (!js_is_number(a))
         OPERATE_ON_SLOWLY(negate);
-    SEEN(DOUBLE);
+    SEEN_NUMBERS(a, a);
     FINISH(3, js_double(-js_as_number(a)));
 }
 

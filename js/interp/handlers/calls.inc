@@ -19,9 +19,9 @@
         if (JS_LIKELY(target)) {                                                              \
             js_observe_target(rt, &POOL(1), target);                                          \
             ENTER(target, callee, receiver, list + 1, count, 0);                              \
-            DISPATCH();                                                                       \
+            BEGIN();                                                                          \
         }                                                                                     \
-        result = js_call_other(rt, &POOL(1), callee, receiver, list);                         \
+        result = js_call_other(rt, pc, callee, receiver, list);                               \
         if (JS_UNLIKELY(!result))                                                             \
             goto enter;                                                                       \
         FINISH((list_at) + 2 + pc[list_at], result);                                          \
@@ -34,18 +34,19 @@ OP(construct) {
     js_value callee = R(3), new_target = R(4), made = JS_UNDEFINED;
     size_t count = pc[5];
     js_code *target = js_enterable(callee);
+    SAVE(7 + count);
+    if (JS_UNLIKELY(!js_suits_new(POOL(1), callee)))
+        js_note_constructor(rt, &POOL(1), callee, new_target);
     if (JS_UNLIKELY(!target || !(target->routine.flags & JS_FUNCTION_CONSTRUCTOR)))
         FINISH_CALLING(7 + count, js_begin_listed(rt, callee, new_target, pc + 5, true));
 
-    SAVE(7 + count);
-    js_observe_target(rt, &POOL(1), target);
     if (JS_LIKELY(!(target->routine.flags & JS_FUNCTION_DERIVED))) {
         js_shape *root = js_instance_shape(rt, js_as_object(new_target));
         made = js_cell(js_allocate_object(rt, root, root->inline_capacity));
     }
     ENTER(target, callee, made, pc + 6, count, JS_FRAME_CONSTRUCTS);
     frame->new_target = new_target;
-    DISPATCH();
+    BEGIN();
 }
 
 #define SPREAD(at) ((js_array *)R(at))->length, js_items(OBJECT(at))
@@ -93,6 +94,20 @@ OP(require_new) {
 
 OP(return_value) RETURN(R(1));
 OP(return_undefined) RETURN(JS_UNDEFINED);
+
+/* ---- Compiled code ---- */
+
+hot_call:
+    frame->pc = js_hide(pc);
+    result = js_run_hot(rt, JS_CALL_ENTRY);
+    goto ran_hot;
+hot_place:
+    frame->pc = js_hide(pc);
+    result = js_run_hot(rt, (uint32_t)(pc - code->unit->instructions) + 1);
+ran_hot:
+    if (!result)
+        goto resume;
+    RETURN(result);
 
 OP(return_derived) {
     result = js_derived_result(rt, R(1), R(2));

@@ -35,7 +35,7 @@ ORDERING(greater_equal, >=, JS_GREATER | JS_EQUAL)
 #define EQUALITY(END, size, right, at_once, slowly)       \
     {                                                     \
         js_value a = R(1), b = (right);                   \
-        js_answer answer = at_once(a, b);                 \
+        js_answer answer = at_once(pc, a, b);             \
         if (JS_LIKELY(answer != JS_UNKNOWN))              \
             END(size, answer == JS_YES);                  \
         SAVE(size);                                       \
@@ -66,7 +66,10 @@ OP(loop) {
         SAVE(3);
         js_throw(rt, JS_TERMINATION);
     }
-    JUMP(1);
+    pc += INT(1);
+    if (JS_UNLIKELY(--code->loop_budget < 0))
+        goto hot_place;
+    DISPATCH();
 }
 
 OP(jump_if_true) JUMP_IF(4, js_is_truthy(R(1)));

@@ -19,6 +19,7 @@ OP(keys_step) {
     if (JS_LIKELY(enumeration->object->shape == enumeration->shape))
         FINISH(5, enumeration->keys[index]);
     SAVE(5);
+    SEEN(OTHER);
     js_value key = js_enumeration_at(rt, enumeration, index);
     if (key)
         FINISH(5, key);
@@ -29,6 +30,8 @@ OP(keys_step) {
     {                                               \
         SAVE(3);                                    \
         js_iteration opened = opener(rt, R(1));     \
+        if (!js_is_int(opened.next))                \
+            SEEN(OTHER);                            \
         *ITERATION(2) = opened;                     \
         NEXT(3);                                    \
     }
@@ -47,6 +50,8 @@ OP(iterator_step) {
         FINISH(5, value);
     }
     SAVE(5);
+    if (!js_is_int(iteration->next))
+        SEEN(OTHER);
     value = js_iteration_step(rt, iteration);
     if (value)
         FINISH(5, value);

@@ -9,8 +9,10 @@
 
 OP(get_length) {
     js_value base = R(1);
-    if (JS_LIKELY(js_has_class(base, JS_CLASS_ARRAY)))
+    if (JS_LIKELY(js_has_class(base, JS_CLASS_ARRAY))) {
+        SEEN(ARRAY);
         FINISH(5, js_integer(((js_array *)base)->length));
+    }
     if (js_is_string(base)) {
         SEEN(STRING);
         FINISH(5, js_int((int32_t)js_as_string(base)->length));

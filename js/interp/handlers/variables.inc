@@ -12,6 +12,7 @@ OP(coerce_this) {
     js_value receiver = frame->registers[0];
     if (JS_UNLIKELY(!js_is_object(receiver))) {
         SAVE(1);
+        SEEN(OTHER);
         frame->registers[0] = js_cell(js_is_nullish(receiver) ? code->routine.realm->global
                                                               : js_convert_to_object(rt, receiver));
     }

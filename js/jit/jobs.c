@@ -1,0 +1,265 @@
+#include "jit/jobs.h"
+
+#include <tenure/workers.h>
+
+#include "interp/tiers.h"
+#include "jit/backend/backend.h"
+#include "jit/build/build.h"
+#include "jit/jit.h"
+#include "jit/passes/passes.h"
+#include "runtime/errors.h"
+#include "runtime/machine_code.h"
+
+enum { MOST_JOBS = 8, NAME_BYTES = 256 };
+
+/* It lies in its own zone. Between being posted and `is_done`, it is the worker's. */
+typedef struct job {
+    jit_graph graph;
+    js_code *code;
+    uint32_t entry;
+    tn_handle *compiled;
+    jit_target target;
+    jit_output output; /* its code stays NULL on failure */
+    atomic_bool is_done;
+} job;
+
+/* A ring of jobs, counted from the start: installed <= compiled <= posted. */
+struct js_jit {
+    jit_stubs stubs;
+    tn_task *task; /* NULL until it is wanted */
+    job *jobs[MOST_JOBS];
+    uint32_t installed, compiled;
+    _Atomic uint32_t posted;
+};
+
+/* ---- On any thread ---- */
+
+static void compile(job *work)
+{
+    jmp_buf escape;
+    work->graph.escape = &escape;
+    if (!_setjmp(escape)) {
+        jit_optimize(&work->graph);
+        work->output = jit_generate(&work->graph, &work->target);
+    }
+    /* Release: pairs with the acquire in jit_install_finished, which then sees the output. */
+    atomic_store_explicit(&work->is_done, true, memory_order_release);
+}
+
+static bool compile_next(void *context)
+{
+    struct js_jit *jit = context;
+    /* Acquire: pairs with the release in post, so that the whole graph is seen. */
+    uint32_t posted = atomic_load_explicit(&jit->posted, memory_order_acquire);
+    if (jit->compiled != posted)
+        compile(jit->jobs[jit->compiled++ % MOST_JOBS]);
+    return jit->compiled != posted;
+}
+
+/* ---- Starting and stopping ---- */
+
+static bool make_stubs(js_runtime *rt, jit_stubs *stubs)
+{
+    tn_zone *zone = tn_zone_create(&(tn_zone_options){.name = "stubs", .budget = rt->budget});
+    size_t size;
+    const uint8_t *bytes = zone ? jit_assemble_stubs(zone, &size, stubs) : NULL;
+    uintptr_t start = bytes ? (uintptr_t)js_install_code(rt, bytes, size, "stubs") : 0;
+    tn_zone_destroy(zone);
+    for (jit_stub stub = 0; start && stub < JIT_STUB_COUNT; stub++)
+        stubs->at[stub] += start;
+    return start;
+}
+
+bool jit_start(js_runtime *rt)
+{
+    if (rt->jit)
+        return true;
+    struct js_jit *jit = js_code_space(rt) ? tn_heap_calloc(rt->heap, 1, sizeof *jit) : NULL;
+    if (!jit || !make_stubs(rt, &jit->stubs)) {
+        tn_free(jit);
+        return false;
+    }
+    rt->enter_compiled =
+        (js_value(*)(js_runtime *, js_frame *, const void *))jit->stubs.at[JIT_STUB_ENTER];
+    rt->interpreter_entry = (const void *)jit->stubs.at[JIT_STUB_INTERPRET];
+    rt->guards_until_exit = rt->jit_options.exit_period;
+    rt->jit = jit;
+    return true;
+}
+
+void js_stop_jit(js_runtime *rt)
+{
+    struct js_jit *jit = rt->jit;
+    if (!jit)
+        return;
+    tn_task_destroy(jit->task);
+    while (jit->installed != jit->posted)
+        tn_zone_destroy(jit->jobs[jit->installed++ % MOST_JOBS]->graph.zone);
+}
+
+/* ---- Building ---- */
+
+static js_compiled *new_compiled(js_runtime *rt, job *work, const jit_references *references)
+{
+    const js_list *assumptions = &references->assumptions, *cells = &references->cells;
+    js_compiled *compiled =
+        js_new_pinned_cell(rt, JS_CLASS_COMPILED, assumptions->count + cells->count);
+    js_value *table = compiled->values + assumptions->count;
+    if (assumptions->count)
+        js_store_values(rt, compiled, compiled->values, assumptions->items, assumptions->count);
+    js_store_values(rt, compiled, table, cells->items, cells->count);
+    js_store_cell(rt, compiled, &compiled->code, work->code);
+    compiled->entry = work->entry;
+    compiled->assumption_count = assumptions->count / 2;
+    js_watch_assumptions(rt, compiled);
+    work->target =
+        (jit_target){.stubs = rt->jit->stubs,
+                     .compiled = (uintptr_t)compiled,
+                     .cells = (uintptr_t)table,
+                     .is_called = work->entry == JS_CALL_ENTRY && !js_needs_the_loop(work->code)};
+    return compiled;
+}
+
+/* Leaves `compiled` NULL on failure. */
+static js_value build(js_runtime *rt, void *context)
+{
+    job *work = context;
+    jit_references references = {0};
+    jmp_buf escape;
+    work->graph.escape = &escape;
+    if (_setjmp(escape))
+        return JS_UNDEFINED;
+    jit_build(rt, &work->graph, work->code, work->entry, &references);
+
+    js_compiled *compiled = new_compiled(rt, work, &references);
+    work->compiled =
+        js_require_memory(rt, tn_handle_create(rt->mutator, compiled, TN_HANDLE_STRONG));
+    js_store_cell(rt, compiled, &compiled->next, work->code->compiled);
+    js_store_cell(rt, work->code, &work->code->compiled, compiled);
+    return JS_UNDEFINED;
+}
+
+/* Returns false if there is no worker. */
+static bool wake_worker(js_runtime *rt)
+{
+    struct js_jit *jit = rt->jit;
+    if (!jit->task && !rt->jit_options.is_serial)
+        jit->task = tn_task_create(compile_next, jit);
+    return jit->task && tn_task_post(jit->task);
+}
+
+static void work_off(js_runtime *rt)
+{
+    if (wake_worker(rt))
+        return;
+    tn_task_destroy(rt->jit->task);
+    rt->jit->task = NULL;
+    while (compile_next(rt->jit))
+        continue;
+}
+
+static void post(js_runtime *rt, job *work)
+{
+    struct js_jit *jit = rt->jit;
+    uint32_t posted = atomic_load_explicit(&jit->posted, memory_order_relaxed);
+    jit->jobs[posted % MOST_JOBS] = work;
+    atomic_store_explicit(&jit->posted, posted + 1, memory_order_release);
+    work_off(rt);
+}
+
+bool jit_is_busy(const js_runtime *rt)
+{
+    return atomic_load_explicit(&rt->jit->posted, memory_order_relaxed) - rt->jit->installed ==
+           MOST_JOBS;
+}
+
+static void note_failure(js_runtime *rt, js_code *code)
+{
+    if (rt->jit_options.traces) {
+        char name[NAME_BYTES];
+        js_describe_code(code, 0, name, sizeof name);
+        (void)fprintf(stderr, "refused %s: too large, or memory is short\n", name);
+    }
+    code->discard_count = (uint8_t)JS_MIN(code->discard_count * 2 + 4, UINT8_MAX);
+    js_cool(rt, code);
+}
+
+void jit_request(js_runtime *rt, js_code *code, uint32_t entry)
+{
+    tn_zone *zone = tn_zone_create(&(tn_zone_options){.name = "graph", .budget = rt->budget});
+    job *work = zone ? TN_ZONE_NEW(zone, job) : NULL;
+    if (work) {
+        work->graph = (jit_graph){.zone = zone, .options = rt->jit_options};
+        work->code = code;
+        work->entry = entry;
+
+        /* A handler may be about to take it. */
+        js_value exception = rt->roots.exception, ignored;
+        js_try_all(rt, build, work, &ignored);
+        rt->roots.exception = exception;
+    }
+    if (work && work->compiled) {
+        post(rt, work);
+    } else {
+        tn_zone_destroy(zone);
+        note_failure(rt, code);
+    }
+}
+
+/* ---- Installing ---- */
+
+static bool copy_output(js_runtime *rt, js_compiled *compiled, const jit_output *output,
+                        const char *name)
+{
+    compiled->exits = output->code ? tn_heap_alloc(rt->heap, output->exit_bytes) : NULL;
+    compiled->instructions =
+        compiled->exits ? js_install_code(rt, output->code, output->code_bytes, name) : NULL;
+    if (!compiled->instructions)
+        return false;
+    memcpy(compiled->exits, output->exits, output->exit_bytes);
+    compiled->size_bytes = output->code_bytes + output->exit_bytes;
+    tn_gc_add_external(rt->gc, (ptrdiff_t)compiled->size_bytes);
+    return true;
+}
+
+static void install(js_runtime *rt, js_compiled *compiled, const job *work)
+{
+    js_code *code = compiled->code;
+    char name[NAME_BYTES] = "";
+    if (rt->jit_options.traces || rt->jit_options.writes_perf_map)
+        js_describe_code(code, compiled->entry, name, sizeof name);
+    if (!copy_output(rt, compiled, &work->output, name)) {
+        compiled->state = JS_COMPILED_DISCARDED;
+        note_failure(rt, code);
+        return;
+    }
+
+    compiled->state = JS_COMPILED_READY;
+    if (compiled->entry == JS_CALL_ENTRY) {
+        code->ready = compiled->instructions;
+        code->call_budget = 0;
+        code->machine_entry = work->target.is_called ? code->ready : rt->interpreter_entry;
+    }
+    if (rt->jit_options.traces)
+        (void)fprintf(stderr, "compiled %s%s: %zu bytes, %u inlined\n", name,
+                      compiled->entry == JS_CALL_ENTRY ? "" : " from within",
+                      work->output.code_bytes, work->graph.frame_count - 1);
+}
+
+void jit_install_finished(js_runtime *rt)
+{
+    struct js_jit *jit = rt->jit;
+    for (; jit->installed != atomic_load_explicit(&jit->posted, memory_order_relaxed);
+         jit->installed++) {
+        job *work = jit->jobs[jit->installed % MOST_JOBS];
+        if (!atomic_load_explicit(&work->is_done, memory_order_acquire)) {
+            work_off(rt); /* a fork leaves no worker */
+            return;
+        }
+        js_compiled *compiled = tn_handle_get(rt->mutator, work->compiled);
+        if (compiled->state == JS_COMPILED_PENDING)
+            install(rt, compiled, work);
+        tn_handle_destroy(rt->mutator, work->compiled);
+        tn_zone_destroy(work->graph.zone);
+    }
+}
