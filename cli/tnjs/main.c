@@ -4,6 +4,7 @@
 #include <err.h>
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 tn_js_value define_methods(tn_js *js, tn_js_value object, const method *methods)

@@ -78,7 +78,8 @@ void js_discard(js_runtime *rt, js_compiled *compiled, const char *why)
         (void)fprintf(stderr, "invalidated %s: %s\n", name, why);
     }
     compiled->state = JS_COMPILED_DISCARDED;
-    code->discard_count += code->discard_count < UINT8_MAX;
+    if (code->discard_count < UINT8_MAX)
+        code->discard_count++;
     if (compiled->entry == JS_CALL_ENTRY) {
         code->ready = NULL;
         code->machine_entry = rt->interpreter_entry;

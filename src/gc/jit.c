@@ -5,7 +5,7 @@ const tn_fast_paths *tn_gc_fast_paths(void)
     static const tn_fast_paths paths = {.cursor_offset = offsetof(tn_mutator, impl_cursor),
                                         .limit_offset = offsetof(tn_mutator, impl_limit),
                                         .header_bytes = GC_WORD,
-                                        .id_offset = TN_IMPL_ID_SHIFT / 8 - GC_WORD,
+                                        .id_offset = TN_IMPL_ID_SHIFT / 8 - (ptrdiff_t)GC_WORD,
                                         .barrier_mask = GC_WATCHED,
                                         .allocate = tn_impl_new,
                                         .store = tn_impl_store,
