@@ -120,8 +120,10 @@ choice("parent", "@plain_class", "@base")
 choice("super_call", "super(a, b);", "super(...arguments);", "if (@alarm < 3) super(a, b);")
 choice("closure_result", "b = (b + a) | 0", "b -= a", "@of_a_b")
 choice("instance", "{__proto__: @proto, x: @int_literal, y: @num_literal}",
-       "new @class(@int_literal, @num_literal)",
+       "new @class(@int_literal, @num_literal)", "@dictionary",
        "{__proto__: @proto, a: 1, b: 2, c: 3, d: 4, e: 5, f: 6, g: 7, x: @small, y: @num_literal}",
        "Object.assign(Object.create(@proto), {a: 1, b: 2, c: 3, d: 4, x: @small, y: @num_literal})")
+choice("dictionary", "((o) => (delete o.gone, o))"
+       "({__proto__: @proto, gone: 0, x: @int_literal, y: @num_literal})")
 choice("shaped", "{__proto__: @proto, @fresh: 0, x: @int_literal, y: @num_literal}",
        "{__proto__: @proto, y: @num_literal, x: @int_literal, @fresh: 0}", "@instance")
