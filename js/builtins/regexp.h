@@ -117,7 +117,8 @@ JS_INLINE void js_search_begin(js_runtime *rt, js_search *search, js_pattern *pa
         js_compile_pattern(rt, pattern);
     search->pattern = pattern;
     search->subject = subject;
-    search->chars = js_string_chars(rt, subject);
+    search->chars = JS_UNLIKELY(subject->flags & JS_STRING_ROPE) ? js_indirect_chars(rt, subject)
+                                                                 : js_leaf_chars(subject);
     search->capture_count = pattern->program->capture_count;
     search->spans = JS_LIKELY(search->capture_count <= JS_COUNT_OF(search->local_spans))
                         ? search->local_spans
@@ -127,8 +128,9 @@ JS_INLINE void js_search_begin(js_runtime *rt, js_search *search, js_pattern *pa
 /* Looks at or after `start`, which may be past the end. A match becomes the realm's last. */
 bool js_search_from(js_runtime *rt, js_search *search, uint32_t start, bool is_sticky);
 
-/* The first match of a global search, and each one after. They obey the flag `y`. */
-bool js_search_first(js_runtime *rt, js_search *search);
+/* The first match of a global search, which begins `search`, and each one after. They obey the flag
+ * `y`. */
+bool js_search_start(js_runtime *rt, js_search *search, js_pattern *pattern, js_string *subject);
 bool js_search_next(js_runtime *rt, js_search *search);
 
 /* RegExpBuiltinExec, short of making the result. It begins `search`. */

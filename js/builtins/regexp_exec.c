@@ -18,8 +18,11 @@ JS_INLINE void remember_match(js_runtime *rt, const js_search *search)
     if (JS_UNLIKELY(state->input))
         js_store_cell(rt, state, &state->input, NULL);
     state->capture_count = search->capture_count;
-    state->last_capture = search->spans[search->capture_count - 1];
-    memcpy(state->captures, search->spans, sizeof state->captures); /* there is always room */
+    state->captures[0] = search->spans[0];
+    if (search->capture_count > 1) {
+        state->last_capture = search->spans[search->capture_count - 1];
+        memcpy(state->captures, search->spans, sizeof state->captures); /* there is always room */
+    }
 }
 
 /* NULL if this search is one for the interpreter. */
@@ -85,13 +88,13 @@ JS_INLINE bool search_from(js_runtime *rt, js_search *search, uint32_t start, bo
 
 bool js_search_from(js_runtime *rt, js_search *search, uint32_t start, bool is_sticky)
 {
-    js_poll(rt);
     return search_from(rt, search, start, is_sticky);
 }
 
-bool js_search_first(js_runtime *rt, js_search *search)
+bool js_search_start(js_runtime *rt, js_search *search, js_pattern *pattern, js_string *subject)
 {
-    return js_search_from(rt, search, 0, search->pattern->flags & JS_REGEXP_STICKY);
+    js_search_begin(rt, search, pattern, subject);
+    return search_from(rt, search, 0, pattern->flags & JS_REGEXP_STICKY);
 }
 
 bool js_search_next(js_runtime *rt, js_search *search)
@@ -114,7 +117,7 @@ static JS_NOINLINE uint32_t convert_last_index(js_runtime *rt, js_regexp *regexp
                                    UINT32_MAX);
 }
 
-bool js_search_once(js_runtime *rt, js_search *search, js_regexp *regexp, js_string *subject)
+JS_INLINE bool search_once(js_runtime *rt, js_search *search, js_regexp *regexp, js_string *subject)
 {
     bool is_simple = has_standard_shape(rt, regexp) && js_is_int(*js_last_index_slot(regexp));
     uint32_t start = is_simple ? (uint32_t)JS_MAX(js_as_int(*js_last_index_slot(regexp)), 0)
@@ -131,6 +134,11 @@ bool js_search_once(js_runtime *rt, js_search *search, js_regexp *regexp, js_str
             js_set(rt, &regexp->object, JS_KEY(rt, lastIndex), end);
     }
     return is_found;
+}
+
+bool js_search_once(js_runtime *rt, js_search *search, js_regexp *regexp, js_string *subject)
+{
+    return search_once(rt, search, regexp, subject);
 }
 
 /* ---- Results ---- */
@@ -163,16 +171,18 @@ static JS_NOINLINE void add_indices(js_runtime *rt, const js_search *search, js_
     js_create(rt, result, js_key_of_ascii(rt, "indices"), js_cell(indices));
 }
 
-static js_object *new_result(js_runtime *rt, const js_search *search)
+static JS_NOINLINE js_object *new_result(js_runtime *rt, const js_search *search)
 {
     js_array *array = js_new_instance(rt, js_current_regexp_state(rt)->result_shape);
     js_object *result = &array->object;
     js_init_property(rt, result, 0, js_int(search->spans->start));
     js_init_property(rt, result, 1, js_cell(search->subject));
     js_init_property(rt, result, 2, JS_UNDEFINED);
-    js_reserve_elements(rt, result, search->capture_count);
+    js_init_elements(rt, result, NULL, search->capture_count);
+    js_elements *elements = result->elements;
     for (uint32_t i = 0; i < search->capture_count; i++)
-        js_array_push(rt, array, js_search_capture(rt, search, i));
+        js_store(rt, elements, &elements->items[i], js_search_capture(rt, search, i));
+    array->length = search->capture_count;
     if (search->pattern->group_keys)
         js_init_property(rt, result, 2, js_search_groups(rt, search, js_items(result)));
     if (search->pattern->flags & JS_REGEXP_HAS_INDICES)
@@ -183,7 +193,7 @@ static js_object *new_result(js_runtime *rt, const js_search *search)
 static js_object *exec_builtin(js_runtime *rt, js_regexp *regexp, js_string *subject)
 {
     js_search search;
-    return js_search_once(rt, &search, regexp, subject) ? new_result(rt, &search) : NULL;
+    return search_once(rt, &search, regexp, subject) ? new_result(rt, &search) : NULL;
 }
 
 js_object *js_regexp_exec(js_runtime *rt, js_object *regexp, js_string *subject)
@@ -229,5 +239,5 @@ js_value js_regexp_test_method(js_runtime *rt, js_frame *call)
     if (!regexp)
         return js_boolean(js_regexp_exec(rt, self, subject));
     js_search search;
-    return js_boolean(js_search_once(rt, &search, regexp, subject));
+    return js_boolean(search_once(rt, &search, regexp, subject));
 }

@@ -17,8 +17,7 @@ static js_value collect_matches(js_runtime *rt, js_regexp *regexp, js_string *su
 {
     *js_last_index_slot(regexp) = js_int(0);
     js_search search;
-    js_search_begin(rt, &search, regexp->pattern, subject);
-    if (!js_search_first(rt, &search))
+    if (!js_search_start(rt, &search, regexp->pattern, subject))
         return JS_NULL;
     js_array *matches = js_new_array(rt, 4);
     do
@@ -126,8 +125,8 @@ static js_value find_index(js_runtime *rt, js_object *regexp, js_string *subject
     js_regexp *untouched = js_as_untouched_regexp(rt, js_cell(regexp));
     if (untouched) {
         js_search search;
-        js_search_begin(rt, &search, untouched->pattern, subject);
-        return js_int(js_search_first(rt, &search) ? search.spans->start : -1);
+        bool is_found = js_search_start(rt, &search, untouched->pattern, subject);
+        return js_int(is_found ? search.spans->start : -1);
     }
     js_value previous = get_last_index(rt, regexp);
     if (!js_same_value(rt, previous, js_int(0)))

@@ -28,15 +28,23 @@ const js_class_spec js_regexp_class = {
     .type = {.name = "RegExp", .size = sizeof(js_regexp), .refs = TN_REF(js_regexp, pattern)},
     .is_object = true};
 
+/* The start of `source`, between slashes. */
+static const char *quote(js_runtime *rt, js_string *source)
+{
+    js_builder text = {0};
+    js_builder_add_unit(rt, &text, '/');
+    js_builder_add_string(rt, &text,
+                          js_substring(rt, source, 0, JS_MIN(source->length, MAX_QUOTED_LENGTH)));
+    js_builder_add_ascii(rt, &text, source->length > MAX_QUOTED_LENGTH ? ".../" : "/");
+    return js_string_to_utf8(rt, js_builder_finish(rt, &text), NULL);
+}
+
 static _Noreturn void throw_for_pattern(js_runtime *rt, js_string *source, js_regexp_status status,
                                         const char *message)
 {
     if (status == JS_REGEXP_OUT_OF_MEMORY)
         js_throw_out_of_memory(rt);
-    js_string *quoted = js_substring(rt, source, 0, JS_MIN(source->length, MAX_QUOTED_LENGTH));
-    js_throw_syntax_error(rt, "invalid regular expression /%s%s/: %s",
-                          js_string_to_utf8(rt, quoted, NULL),
-                          quoted->length < source->length ? "..." : "", message);
+    js_throw_syntax_error(rt, "invalid regular expression %s: %s", quote(rt, source), message);
 }
 
 /* Leaves `*program` in rt->zone. With NULL for that, it only checks the pattern. */
@@ -132,9 +140,10 @@ static JS_NOINLINE void make_matcher(js_runtime *rt, js_pattern *pattern, bool i
 {
     if (!js_code_space(rt))
         return;
+    const char *name = rt->jit_options.writes_perf_map ? quote(rt, pattern->source) : "";
     size_t size;
     const uint8_t *code = js_regexp_translate(rt->zone, pattern->program, is_wide, &size);
-    void *matcher = code ? js_install_code(rt, code, size, "RegExp") : NULL;
+    void *matcher = code ? js_install_code(rt, code, size, name) : NULL;
     tn_zone_reset(rt->zone);
     if (!matcher)
         return;

@@ -34,24 +34,33 @@ static void replace_after_searching(js_runtime *rt, js_replacer *replacer, js_se
     search->spans = NULL;
 }
 
-static js_value replace_by_pattern(js_runtime *rt, js_regexp *regexp, js_replacer *replacer)
+/* `search` has found the first. */
+static JS_NOINLINE js_value replace_matches(js_runtime *rt, js_search *search, js_value replacement)
 {
-    bool is_global = regexp->pattern->flags & JS_REGEXP_GLOBAL;
-    js_search search;
-    if (is_global) {
-        *js_last_index_slot(regexp) = js_int(0);
-        js_search_begin(rt, &search, regexp->pattern, replacer->subject);
-    }
-    if (!(is_global ? js_search_first(rt, &search)
-                    : js_search_once(rt, &search, regexp, replacer->subject)))
-        return js_cell(replacer->subject);
-    if (is_global && replacer->function)
-        replace_after_searching(rt, replacer, &search);
+    bool is_global = search->pattern->flags & JS_REGEXP_GLOBAL;
+    js_replacer replacer;
+    js_replacer_begin(rt, &replacer, search->subject, replacement);
+    if (is_global && replacer.function)
+        replace_after_searching(rt, &replacer, search);
     else
         do
-            replace_spans(rt, replacer, &search);
-        while (is_global && js_search_next(rt, &search));
-    return js_replacer_finish(rt, replacer);
+            replace_spans(rt, &replacer, search);
+        while (is_global && js_search_next(rt, search));
+    return js_replacer_finish(rt, &replacer);
+}
+
+static js_value replace_by_pattern(js_runtime *rt, js_regexp *regexp, js_string *subject,
+                                   js_value replacement)
+{
+    js_search search;
+    bool is_found;
+    if (regexp->pattern->flags & JS_REGEXP_GLOBAL) {
+        *js_last_index_slot(regexp) = js_int(0);
+        is_found = js_search_start(rt, &search, regexp->pattern, subject);
+    } else {
+        is_found = js_search_once(rt, &search, regexp, subject);
+    }
+    return is_found ? replace_matches(rt, &search, replacement) : js_cell(subject);
 }
 
 static js_list collect_results(js_runtime *rt, js_object *regexp, js_string *subject)
@@ -97,15 +106,22 @@ static void replace_result(js_runtime *rt, js_replacer *replacer, js_object *res
                                    .groups = groups});
 }
 
-js_value js_regexp_replace(js_runtime *rt, js_object *regexp, js_string *subject,
-                           js_value replacement)
+static JS_NOINLINE js_value replace_by_exec(js_runtime *rt, js_object *regexp, js_string *subject,
+                                            js_value replacement)
 {
-    js_replacer replacer = js_replacer_of(rt, subject, replacement);
-    js_regexp *untouched = js_as_untouched_regexp(rt, js_cell(regexp));
-    if (untouched)
-        return replace_by_pattern(rt, untouched, &replacer);
     js_list results = collect_results(rt, regexp, subject);
+    js_replacer replacer;
+    js_replacer_begin(rt, &replacer, subject, replacement);
     for (uint32_t i = 0; i < results.count; i++, js_poll(rt))
         replace_result(rt, &replacer, js_as_object(results.items[i]));
     return js_replacer_finish(rt, &replacer);
+}
+
+js_value js_regexp_replace(js_runtime *rt, js_object *regexp, js_string *subject,
+                           js_value replacement)
+{
+    replacement = js_to_replacement(rt, replacement);
+    js_regexp *untouched = js_as_untouched_regexp(rt, js_cell(regexp));
+    return untouched ? replace_by_pattern(rt, untouched, subject, replacement)
+                     : replace_by_exec(rt, regexp, subject, replacement);
 }

@@ -1,5 +1,7 @@
 #include "builtins/regexp_replacer.h"
 
+#include "runtime/bulk.h"
+
 static uint32_t find_unit(js_chars chars, uint32_t at, uint16_t unit)
 {
     while (at < chars.length && js_chars_at(chars, at) != unit)
@@ -7,23 +9,64 @@ static uint32_t find_unit(js_chars chars, uint32_t at, uint16_t unit)
     return at;
 }
 
-js_replacer js_replacer_of(js_runtime *rt, js_string *subject, js_value replacement)
+/* ---- Pieces ---- */
+
+static void begin_pieces(js_pieces *pieces)
 {
-    js_replacer replacer = {.subject = subject};
-    if (js_is_callable(replacement)) {
-        replacer.function = replacement;
-    } else {
-        replacer.text = js_string_chars(rt, js_to_string(rt, replacement));
-        replacer.has_dollar = find_unit(replacer.text, 0, '$') < replacer.text.length;
-    }
-    replacer.chars = js_string_chars(rt, subject);
-    return replacer;
+    pieces->built = (js_builder){0};
+    pieces->count = 0;
 }
 
-static void add_slice(js_runtime *rt, js_builder *out, js_chars chars, uint32_t start, uint32_t end)
+static void build_waiting(js_runtime *rt, js_pieces *pieces)
 {
-    if (start < end)
-        js_builder_add_chars(rt, out, js_chars_slice(chars, start, end));
+    for (uint32_t i = 0; i < pieces->count; i++)
+        js_builder_add_chars(rt, &pieces->built, pieces->waiting[i]);
+    pieces->count = 0;
+}
+
+JS_INLINE void add_slice(js_runtime *rt, js_pieces *out, js_chars chars, uint32_t start,
+                         uint32_t end)
+{
+    if (start >= end)
+        return;
+    if (JS_UNLIKELY(out->count == JS_COUNT_OF(out->waiting)))
+        build_waiting(rt, out);
+    out->waiting[out->count++] = js_chars_slice(chars, start, end);
+}
+
+static void add_string(js_runtime *rt, js_pieces *out, js_string *string)
+{
+    add_slice(rt, out, js_string_chars(rt, string), 0, string->length);
+}
+
+static js_string *join_waiting(js_runtime *rt, const js_pieces *pieces)
+{
+    uint64_t length = 0;
+    bool is_wide = false;
+    for (const js_chars *each = pieces->waiting; each < pieces->waiting + pieces->count; each++) {
+        length += each->length;
+        is_wide = is_wide || (each->is_wide && js_chars_need_width(rt, *each));
+    }
+    js_string *joined = js_new_blank_string(rt, length, is_wide);
+    uint8_t *to = joined->data;
+    for (const js_chars *each = pieces->waiting; each < pieces->waiting + pieces->count; each++) {
+        js_copy_chars(rt, to, is_wide, *each);
+        to += (size_t)each->length << is_wide;
+    }
+    return joined;
+}
+
+void js_replacer_begin(js_runtime *rt, js_replacer *replacer, js_string *subject,
+                       js_value replacement)
+{
+    bool is_text = js_is_string(replacement);
+    replacer->subject = subject;
+    replacer->chars = js_string_chars(rt, subject);
+    replacer->function = is_text ? JS_HOLE : replacement;
+    replacer->text = is_text ? js_string_chars(rt, js_as_string(replacement)) : (js_chars){0};
+    replacer->has_dollar = find_unit(replacer->text, 0, '$') < replacer->text.length;
+    replacer->copied = 0;
+    begin_pieces(&replacer->result);
 }
 
 /* ---- GetSubstitution ---- */
@@ -31,14 +74,14 @@ static void add_slice(js_runtime *rt, js_builder *out, js_chars chars, uint32_t 
 typedef struct {
     const js_replacer *replacer;
     const js_replaced *match;
-    js_builder *out;
+    js_pieces *out;
     bool lacks_angle; /* no '>' is left in the text */
 } expansion;
 
-static void add_value(js_runtime *rt, js_builder *out, js_value value)
+static void add_value(js_runtime *rt, js_pieces *out, js_value value)
 {
     if (value != JS_UNDEFINED)
-        js_builder_add_string(rt, out, js_to_string(rt, value));
+        add_string(rt, out, js_to_string(rt, value));
 }
 
 static void add_capture(js_runtime *rt, const expansion *e, uint32_t number)
@@ -90,7 +133,7 @@ static uint32_t expand_reference(js_runtime *rt, expansion *e, uint32_t at)
     js_chars subject = e->replacer->chars;
     switch (js_chars_at(e->replacer->text, at)) {
     case '$':
-        js_builder_add_unit(rt, e->out, '$');
+        add_slice(rt, e->out, e->replacer->text, at, at + 1);
         return 1;
     case '&':
         add_capture(rt, e, 0);
@@ -109,7 +152,7 @@ static uint32_t expand_reference(js_runtime *rt, expansion *e, uint32_t at)
 }
 
 static void expand(js_runtime *rt, const js_replacer *replacer, const js_replaced *match,
-                   js_builder *out)
+                   js_pieces *out)
 {
     expansion e = {replacer, match, out, false};
     js_chars text = replacer->text;
@@ -120,7 +163,7 @@ static void expand(js_runtime *rt, const js_replacer *replacer, const js_replace
             break;
         uint32_t used = dollar + 1 < text.length ? expand_reference(rt, &e, dollar + 1) : 0;
         if (!used)
-            js_builder_add_unit(rt, out, '$');
+            add_slice(rt, out, text, dollar, dollar + 1);
         at = dollar + 1 + used;
     }
 }
@@ -147,29 +190,56 @@ static js_string *call_function(js_runtime *rt, const js_replacer *replacer,
     return js_to_string(rt, js_call(rt, replacer->function, JS_UNDEFINED, count, arguments));
 }
 
-void js_replacer_add(js_runtime *rt, js_replacer *replacer, const js_replaced *match)
+JS_INLINE void add_replacement(js_runtime *rt, const js_replacer *replacer,
+                               const js_replaced *match, js_pieces *out)
 {
-    js_builder discarded = {0}, *out = &discarded;
-    if (JS_LIKELY(match->start >= replacer->copied)) {
-        out = &replacer->result;
-        if (!out->capacity) /* most results are about as long as their subjects */
-            js_builder_reserve(rt, out,
-                               JS_MIN((uint64_t)replacer->chars.length + replacer->text.length,
-                                      JS_MAX_STRING_LENGTH),
-                               false);
-        add_slice(rt, out, replacer->chars, replacer->copied, match->start);
-        replacer->copied = match->end;
-    }
     if (replacer->function)
-        js_builder_add_string(rt, out, call_function(rt, replacer, match));
+        add_string(rt, out, call_function(rt, replacer, match));
     else if (replacer->has_dollar)
         expand(rt, replacer, match, out);
     else
         add_slice(rt, out, replacer->text, 0, replacer->text.length);
 }
 
+/* A script can see that it was worked out. */
+static JS_COLD void discard_replacement(js_runtime *rt, const js_replacer *replacer,
+                                        const js_replaced *match)
+{
+    js_pieces discarded;
+    begin_pieces(&discarded);
+    add_replacement(rt, replacer, match, &discarded);
+}
+
+void js_replacer_add(js_runtime *rt, js_replacer *replacer, const js_replaced *match)
+{
+    if (JS_UNLIKELY(match->start < replacer->copied)) {
+        discard_replacement(rt, replacer, match);
+        return;
+    }
+    js_pieces *out = &replacer->result;
+    if (out->count >= JS_COUNT_OF(out->waiting) - 2 && !out->built.capacity)
+        js_builder_reserve(rt, &out->built, replacer->chars.length, false); /* a fair guess */
+    add_slice(rt, out, replacer->chars, replacer->copied, match->start);
+    replacer->copied = match->end;
+    add_replacement(rt, replacer, match, out);
+}
+
 js_value js_replacer_finish(js_runtime *rt, js_replacer *replacer)
 {
-    add_slice(rt, &replacer->result, replacer->chars, replacer->copied, replacer->chars.length);
-    return js_cell(js_builder_finish(rt, &replacer->result));
+    js_pieces *result = &replacer->result;
+    js_chars chars = replacer->chars;
+    add_slice(rt, result, chars, replacer->copied, chars.length);
+    if (result->built.capacity || !result->count) {
+        build_waiting(rt, result);
+        return js_cell(js_builder_finish(rt, &result->built));
+    }
+    if (result->count > 1)
+        return js_cell(join_waiting(rt, result));
+
+    js_chars only = result->waiting[0];
+    uintptr_t start = ((uintptr_t)only.data - (uintptr_t)chars.data) >> chars.is_wide;
+    if (start >= chars.length || only.length > chars.length - start)
+        return js_cell(js_new_string(rt, only));
+    return js_cell(
+        js_substring(rt, replacer->subject, (uint32_t)start, (uint32_t)start + only.length));
 }

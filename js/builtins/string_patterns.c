@@ -71,10 +71,12 @@ static js_value replace_text(js_runtime *rt, const js_frame *call, bool is_all)
 {
     js_string *subject = js_to_string(rt, js_this(call));
     js_chars needle = js_string_chars(rt, js_to_string(rt, js_argument(call, 0)));
-    js_replacer replacer = js_replacer_of(rt, subject, js_argument(call, 1));
-    int32_t start = js_chars_find(rt, replacer.chars, needle, 0);
+    js_value replacement = js_to_replacement(rt, js_argument(call, 1));
+    int32_t start = js_chars_find(rt, js_string_chars(rt, subject), needle, 0);
     if (start < 0)
         return js_cell(subject);
+    js_replacer replacer;
+    js_replacer_begin(rt, &replacer, subject, replacement);
     do {
         uint32_t end = (uint32_t)start + needle.length, next = end + !needle.length;
         js_replacer_add(rt, &replacer,

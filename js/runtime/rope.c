@@ -22,15 +22,6 @@ static js_indirect_string *as_indirect(js_string *string)
     return (js_indirect_string *)(void *)string;
 }
 
-/* Of a flat string or a slice. */
-JS_INLINE js_chars leaf_chars(js_string *leaf)
-{
-    if (!(leaf->flags & JS_STRING_SLICE))
-        return js_flat_chars(leaf);
-    js_indirect_string *slice = as_indirect(leaf);
-    return js_chars_slice(js_flat_chars(slice->left), slice->offset, slice->offset + slice->length);
-}
-
 /* Recurses into the shorter side, so no deeper than the logarithm of the length. */
 static void write_rope(js_runtime *rt, js_string *string, uint8_t *to, bool is_wide)
 {
@@ -48,7 +39,7 @@ static void write_rope(js_runtime *rt, js_string *string, uint8_t *to, bool is_w
             to = right_to;
         }
     }
-    js_chars chars = leaf_chars(string);
+    js_chars chars = js_leaf_chars(string);
     if (chars.data != to)
         js_copy_chars(rt, to, is_wide, chars);
 }
@@ -127,7 +118,7 @@ js_chars js_indirect_chars(js_runtime *rt, js_string *string)
 {
     if (string->flags & JS_STRING_ROPE)
         flatten(rt, string);
-    return leaf_chars(string);
+    return js_leaf_chars(string);
 }
 
 static js_string *new_indirect(js_runtime *rt, uint32_t flags, uint32_t length, js_string *left,

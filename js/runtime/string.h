@@ -46,6 +46,17 @@ JS_INLINE js_chars js_flat_chars(const js_string *string)
         .data = string->data, .length = string->length, .is_wide = string->flags & JS_STRING_WIDE};
 }
 
+/* Of a flat string or a slice. */
+JS_INLINE js_chars js_leaf_chars(const js_string *leaf)
+{
+    js_chars chars = js_flat_chars(leaf);
+    if (leaf->flags & JS_STRING_SLICE) {
+        const js_indirect_string *slice = (const void *)leaf;
+        chars.data = slice->left->data + ((size_t)slice->offset << chars.is_wide);
+    }
+    return chars;
+}
+
 /* The characters stay alive and in place while a C local points into them. */
 JS_INLINE js_chars js_string_chars(js_runtime *rt, js_string *string)
 {

@@ -115,16 +115,19 @@ static void write_exit(js_regexp_translator *t, js_label label, js_regexp_status
     write_return(t);
 }
 
+/* Each span is stored whole, since the CPU is slow to load at once what was stored in halves. */
 static void write_match(js_regexp_translator *t)
 {
-    js_reg captures = t->regs[SPARE];
     js_regexp_join(t, t->matched);
-    js_asm_load(t->a, JS_ACCESS_64, captures, LOCAL(captures));
-    js_asm_store(t->a, JS_ACCESS_32, js_at(captures, offsetof(js_regexp_span, end)), in(t, AT));
-    for (uint32_t slot = 0; slot < 2 * t->image->head.capture_count; slot += slot ? 1 : 2) {
+    js_asm_load(t->a, JS_ACCESS_64, t->regs[SPARE], LOCAL(captures));
+    for (uint32_t i = 0; i < t->image->head.capture_count; i++) {
+        if (i)
+            js_asm_load(t->a, JS_ACCESS_32, t->regs[AT], register_at(2 * i + 1));
         js_asm_load(t->a, JS_ACCESS_32, t->regs[UNIT],
-                    slot ? register_at(slot) : LOCAL(machine.start));
-        js_asm_store(t->a, JS_ACCESS_32, js_at(captures, 4 * slot), in(t, UNIT));
+                    i ? register_at(2 * i) : LOCAL(machine.start));
+        compute(t, JS_INTEGER_SHIFT_LEFT, AT, js_immediate(32));
+        compute(t, JS_INTEGER_OR, AT, in(t, UNIT));
+        js_asm_store(t->a, JS_ACCESS_64, js_at(t->regs[SPARE], 8 * i), in(t, AT));
     }
     write_exit(t, js_asm_label(t->a), JS_REGEXP_OK);
 }
