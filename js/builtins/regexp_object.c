@@ -5,7 +5,7 @@
 enum { CACHE_SIZE = 256, MAX_CACHED_LENGTH = 4096, MAX_QUOTED_LENGTH = 60 };
 
 /* Translating a pattern costs about as much as machine code saves in this many short searches. */
-enum { HOT = 400, UNITS_PER_SEARCH = 64 };
+enum { HOT = 1000, UNITS_PER_SEARCH = 64 };
 
 static void release_pattern(tn_gc *gc, void *cell)
 {

@@ -110,29 +110,66 @@ static uint32_t add_to_prefix(prefix *p, const js_regexp_node *node, uint32_t of
     }
 }
 
+/* ---- The key ---- */
+
 /* A guess at how far apart a unit's occurrences lie in ordinary text. */
 static uint32_t guess_spacing(uint32_t unit)
 {
     if (unit == ' ' || (unit < 0x80 && strchr("etaoinsr", (int)unit)))
         return 12;
-    return unit - 'a' < 26 ? 32 : 128;
+    if (unit - 'a' < 26)
+        return 32;
+    return unit < 0x80 && strchr("0123456789\"'(),-./:=_", (int)unit) ? 64 : 128;
 }
 
-/* Picks the rarest unit that every match has at a fixed offset, if memchr would pay its way. */
-static void choose_key(const prefix *p, js_regexp_image *image)
+typedef struct {
+    js_regexp_compiler *compiler;
+    js_regexp_image *image;
+    uint32_t best_spacing;
+    uint32_t least, most; /* units that a match has consumed by now */
+} key_search;
+
+/* A key that may lie at several offsets gives that many starts to try. */
+static void consider_key(key_search *k, js_regexp_filter filter, uint32_t least, uint32_t most)
 {
-    uint32_t best_spacing = 3 * p->length;
-    for (uint32_t i = 0; i < p->length; i++) {
-        js_regexp_filter filter = p->at[i];
-        uint32_t unit, another;
-        if (!js_regexp_filter_take(&filter, &unit) || js_regexp_filter_take(&filter, &another) ||
-            unit >= JS_REGEXP_WIDE || guess_spacing(unit) <= best_spacing)
+    uint32_t unit, another;
+    if (!js_regexp_filter_take(&filter, &unit) || js_regexp_filter_take(&filter, &another) ||
+        unit >= JS_REGEXP_WIDE)
+        return;
+    uint32_t spacing = guess_spacing(unit) * 4 / (4 + most - least);
+    if (spacing <= k->best_spacing)
+        return;
+    k->best_spacing = spacing;
+    k->image->search = JS_REGEXP_SEARCH_UNIT;
+    k->image->key = (uint8_t)unit;
+    k->image->key_offset = (uint8_t)least;
+    k->image->key_slack = (uint8_t)(most - least);
+}
+
+/* Goes through the characters that no match can do without. */
+static void consider_keys_in(key_search *k, const js_regexp_node *node)
+{
+    js_regexp_check_depth(k->compiler);
+    for (; node && k->most <= UINT8_MAX; node = node->next) {
+        if (node->kind == JS_REGEXP_NODE_SEQUENCE || node->kind == JS_REGEXP_NODE_CAPTURE) {
+            consider_keys_in(k, node->child);
             continue;
-        best_spacing = guess_spacing(unit);
-        image->search = JS_REGEXP_SEARCH_UNIT;
-        image->key = (uint8_t)unit;
-        image->key_offset = (uint8_t)i;
+        }
+        js_regexp_facts facts = js_regexp_facts_of(k->compiler, node);
+        if (facts.min_length)
+            consider_key(k, facts.first, k->least, k->most);
+        k->least += facts.min_length;
+        k->most += facts.max_length;
     }
+}
+
+/* Picks the rarest unit that every match has at about one offset, if memchr would pay its way. */
+static void choose_key(const prefix *p, const js_regexp_node *root, js_regexp_image *image)
+{
+    key_search k = {p->compiler, image, .best_spacing = 3 * p->length};
+    for (uint32_t i = 0; i < p->length; i++)
+        consider_key(&k, p->at[i], i, i);
+    consider_keys_in(&k, root);
 }
 
 static void plan_prefix(js_regexp_pool *pool, const js_regexp_node *root, js_regexp_filter first,
@@ -142,7 +179,7 @@ static void plan_prefix(js_regexp_pool *pool, const js_regexp_node *root, js_reg
     add_to_prefix(&p, root, 1);
     p.at[0] = first;
     image->search = p.length > 1 ? JS_REGEXP_SEARCH_PREFIX : JS_REGEXP_SEARCH_FILTER;
-    choose_key(&p, image);
+    choose_key(&p, root, image);
     if (p.length < 2)
         return;
     image->prefix_length = (uint8_t)p.length;

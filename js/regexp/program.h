@@ -125,7 +125,7 @@ typedef enum {
     JS_REGEXP_SEARCH_FILTER,     /* wherever `first` passes */
     JS_REGEXP_SEARCH_START,      /* at the start of the subject alone */
     JS_REGEXP_SEARCH_LINE_START, /* there, and after line terminators */
-    JS_REGEXP_SEARCH_UNIT,       /* by memchr for `key`, which lies `key_offset` into the prefix */
+    JS_REGEXP_SEARCH_UNIT,       /* by memchr for `key`, which lies about `key_offset` in */
     JS_REGEXP_SEARCH_PREFIX,     /* by skipping over what cannot be part of the prefix */
 } js_regexp_search;
 
@@ -142,7 +142,8 @@ typedef struct js_regexp_image {
     uint8_t prefix_length;
     uint8_t search;
     uint8_t key, key_offset;
-    uint8_t data[];
+    uint8_t key_slack; /* how much farther in it may lie */
+    _Alignas(uint32_t) uint8_t data[];
 } js_regexp_image;
 
 JS_INLINE const void *js_regexp_data_at(const js_regexp_image *image, uint32_t offset)

@@ -180,14 +180,17 @@ JS_INLINE size_t js_regexp_find_key(const js_regexp_image *image, js_regexp_subj
                                     size_t at, size_t last)
 {
     const uint8_t *keys = (const uint8_t *)subject.units + (image->key_offset << subject.is_wide);
-    for (; at <= last; at++) {
+    size_t end = JS_MIN(last + 1 + image->key_slack, subject.length - image->key_offset);
+    while (at <= last) {
         const uint8_t *found =
-            memchr(keys + (at << subject.is_wide), image->key, (last - at + 1) << subject.is_wide);
+            memchr(keys + (at << subject.is_wide), image->key, (end - at) << subject.is_wide);
         if (!found)
             return JS_REGEXP_NOWHERE;
-        at = (size_t)(found - keys) >> subject.is_wide;
-        if (js_regexp_has_prefix(image, subject, at))
-            break;
+        size_t latest = (size_t)(found - keys) >> subject.is_wide;
+        at = latest - JS_MIN(latest - at, image->key_slack);
+        for (latest = JS_MIN(latest, last); at <= latest; at++)
+            if (js_regexp_has_prefix(image, subject, at))
+                return at;
     }
     return at;
 }

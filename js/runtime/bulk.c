@@ -61,7 +61,7 @@ JS_INLINE js_chars take_step(js_runtime *rt, js_chars *rest)
     return js_chars_slice(step, 0, JS_BULK_STEP);
 }
 
-void js_copy_chars(js_runtime *rt, void *to, bool is_wide, js_chars from)
+static JS_NOINLINE void copy_in_steps(js_runtime *rt, void *to, bool is_wide, js_chars from)
 {
     while (from.length) {
         js_chars step = take_step(rt, &from);
@@ -75,6 +75,14 @@ void js_copy_chars(js_runtime *rt, void *to, bool is_wide, js_chars from)
                 ((uint8_t *)to)[i] = (uint8_t)step.wide[i];
         to = (char *)to + ((size_t)step.length << is_wide);
     }
+}
+
+void js_copy_chars(js_runtime *rt, void *to, bool is_wide, js_chars from)
+{
+    if (JS_LIKELY(is_wide == from.is_wide && from.length && from.length <= JS_BULK_STEP))
+        memcpy(to, from.data, (size_t)from.length << is_wide);
+    else
+        copy_in_steps(rt, to, is_wide, from);
 }
 
 bool js_chars_need_width(js_runtime *rt, js_chars chars)

@@ -151,14 +151,42 @@ js_string *js_concat(js_runtime *rt, js_string *left, js_string *right)
     return joined;
 }
 
+/* Of 2 to 24 bytes, by moves that overlap. */
+JS_INLINE void copy_few(uint8_t *to, const uint8_t *from, size_t size)
+{
+    if (size >= 8) {
+        memcpy(to, from, 8);
+        memcpy(to + size / 2 - 4, from + size / 2 - 4, 8);
+        memcpy(to + size - 8, from + size - 8, 8);
+    } else if (size >= 4) {
+        memcpy(to, from, 4);
+        memcpy(to + size - 4, from + size - 4, 4);
+    } else {
+        memcpy(to, from, 2);
+        memcpy(to + size - 2, from + size - 2, 2);
+    }
+}
+
+JS_INLINE js_string *new_short_string(js_runtime *rt, js_chars chars)
+{
+    if (chars.is_wide || chars.length < 2)
+        return js_new_string(rt, chars);
+    js_string *string = js_new_cell_with_tail(rt, JS_CLASS_FLAT_STRING, chars.length);
+    string->flags = JS_CELL_PRIMITIVE | JS_CELL_STRING;
+    string->length = chars.length;
+    copy_few(string->data, chars.narrow, chars.length);
+    return string;
+}
+
 js_string *js_substring(js_runtime *rt, js_string *string, uint32_t start, uint32_t end)
 {
     JS_ASSERT(start <= end && end <= string->length);
     if (end - start == string->length)
         return string;
-    js_chars chars = js_string_chars(rt, string);
+    if (JS_UNLIKELY(string->flags & JS_STRING_ROPE))
+        flatten(rt, string);
     if (end - start < LEAST_INDIRECT_LENGTH)
-        return js_new_string(rt, js_chars_slice(chars, start, end));
+        return new_short_string(rt, js_chars_slice(js_leaf_chars(string), start, end));
 
     uint32_t offset = start;
     if (string->flags & JS_STRING_SLICE) {
