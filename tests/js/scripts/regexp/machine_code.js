@@ -11,6 +11,7 @@ function warm(pattern) {
 }
 
 function outcomes(pattern, subject) {
+  /none/.test("none"); // sets RegExp.lastMatch
   return JSON.stringify([
     pattern.exec(subject)?.indices,
     pattern.lastIndex,
