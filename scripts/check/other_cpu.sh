@@ -25,4 +25,4 @@ printf '#!/bin/sh\nexec qemu-%s %q "$@"\n' $cpu "$PWD/$build/bin/tnjs" >$build/r
 chmod +x $build/run-tnjs
 
 ctest --test-dir $build -j "$(nproc)" --output-on-failure --no-tests=error -R '^js\.(asm|regexp|regexp_random)$'
-tests/js/run_scripts.py --engine $build/run-tnjs --mode plain -j "$(nproc)"
+tests/js/run_scripts.py --engine $build/run-tnjs --mode plain --mode eager -j "$(nproc)"
