@@ -11,8 +11,8 @@ enum { BATCH = 500, RUNS = 8, STATE_WORDS = sizeof(asm_state) / 8 };
 
 #define MACHINE js_this_machine
 
-#define EACH_REG(reg, set)                          \
-    for (js_reg reg = 0; reg < JS_REG_COUNT; reg++) \
+#define EACH_REG(reg, set)                           \
+    for (js_reg reg = 0; reg != JS_REG_COUNT; reg++) \
         if ((set)&JS_REG_BIT(reg))
 
 static tn_zone *zone;

@@ -51,10 +51,11 @@ uint8_t *js_x86_arithmetic_constant(uint8_t *at, js_x86_arithmetic op, js_width 
                                     int32_t constant)
 {
     if (fits_8(constant))
-        return put_8(js_x86_registers(at, wide_if(width) | OP_ARITHMETIC_8, op, to), constant);
+        return put_8(js_x86_registers(at, wide_if(width) | OP_ARITHMETIC_8, (js_reg)op, to),
+                     constant);
     if (to == RAX)
         at = put_opcode(at, wide_if(width) | op << 3 | 5, RAX, 0);
     else
-        at = js_x86_registers(at, wide_if(width) | OP_ARITHMETIC_32, op, to);
+        at = js_x86_registers(at, wide_if(width) | OP_ARITHMETIC_32, (js_reg)op, to);
     return js_put_32(at, (uint32_t)constant);
 }

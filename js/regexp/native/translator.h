@@ -4,6 +4,7 @@
  *   translate.c     the function as a whole: its entry, its exits, and backtracking
  *   search.c        the loop over the places where a match could start
  *   instructions.c  each instruction
+ *   characters.c    those that consume
  *   reading.c       tests of the subject's units
  *   helpers.c       calls to C, for what is rare or what libc does better
  *
@@ -126,6 +127,24 @@ void js_regexp_write_next_start(js_regexp_translator *t, js_label search);
 /* ---- instructions.c ---- */
 
 void js_regexp_write_instructions(js_regexp_translator *t);
+
+/* Pushes one that comes back to the position, and to BOUND if `has_bound`. Changes SPARE. */
+void js_regexp_write_choice(js_regexp_translator *t, js_label resume, bool has_bound);
+
+JS_INLINE const js_regexp_step *step_of(const js_regexp_translator *t,
+                                        const js_regexp_instruction *this)
+{
+    return &t->steps[this - t->code];
+}
+
+JS_INLINE js_label failure_of(const js_regexp_translator *t, const js_regexp_instruction *this)
+{
+    return step_of(t, this)->may_have_choices ? t->backtrack : t->next_start;
+}
+
+/* ---- characters.c ---- */
+
+void js_regexp_write_consumer(js_regexp_translator *t, const js_regexp_instruction *this);
 
 /* ---- reading.c. These may change UNIT, and keep `known` true for the way that goes on. ---- */
 
