@@ -1,5 +1,6 @@
 #include "jit/jobs.h"
 
+#include <tenure/gc/jit.h>
 #include <tenure/workers.h>
 
 #include "interp/tiers.h"
@@ -116,6 +117,7 @@ static js_compiled *new_compiled(js_runtime *rt, job *work, const jit_references
         (jit_target){.stubs = rt->jit->stubs,
                      .compiled = (uintptr_t)compiled,
                      .cells = (uintptr_t)table,
+                     .quiet_mask = (uintptr_t)tn_gc_quiet_mask(rt->gc),
                      .is_called = work->entry == JS_CALL_ENTRY && !js_needs_the_loop(work->code)};
     return compiled;
 }
@@ -131,6 +133,9 @@ static js_value build(js_runtime *rt, void *context)
         return JS_UNDEFINED;
     jit_build(rt, &work->graph, work->code, work->entry, &references);
 
+    if (rt->jit_options.traces || rt->jit_options.writes_perf_map)
+        for (const jit_frame *frame = work->graph.frames; frame; frame = frame->next)
+            js_locate(rt, frame->code->source, 0);
     js_compiled *compiled = new_compiled(rt, work, &references);
     work->compiled =
         js_require_memory(rt, tn_handle_create(rt->mutator, compiled, TN_HANDLE_STRONG));
@@ -177,7 +182,7 @@ static void note_failure(js_runtime *rt, js_code *code)
 {
     if (rt->jit_options.traces) {
         char name[NAME_BYTES];
-        js_describe_code(code, 0, name, sizeof name);
+        js_describe_code(rt, code, 0, name, sizeof name);
         (void)fprintf(stderr, "refused %s: too large, or memory is short\n", name);
     }
     code->discard_count = (uint8_t)JS_MIN(code->discard_count * 2 + 4, UINT8_MAX);
@@ -227,7 +232,7 @@ static void install(js_runtime *rt, js_compiled *compiled, const job *work)
     js_code *code = compiled->code;
     char name[NAME_BYTES] = "";
     if (rt->jit_options.traces || rt->jit_options.writes_perf_map)
-        js_describe_code(code, compiled->entry, name, sizeof name);
+        js_describe_code(rt, code, compiled->entry, name, sizeof name);
     if (!copy_output(rt, compiled, &work->output, name)) {
         compiled->state = JS_COMPILED_DISCARDED;
         note_failure(rt, code);

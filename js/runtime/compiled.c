@@ -1,7 +1,7 @@
 #include "runtime/compiled.h"
 
 #include "runtime/dictionary.h"
-#include "runtime/function.h"
+#include "runtime/errors.h"
 
 enum {
     FILTER_BITS = 1 << 16,
@@ -49,13 +49,12 @@ static int print_chars(char *text, size_t size, js_chars chars)
     return (int)count;
 }
 
-void js_describe_code(const js_code *code, uint32_t offset, char *text, size_t size)
+void js_describe_code(js_runtime *rt, const js_code *code, uint32_t offset, char *text, size_t size)
 {
     const js_function_info *info = code->routine.info;
-    js_chars source = js_flat_chars(code->source->text);
-    uint32_t line = 1, caret = offset ? js_unit_position(code->unit, offset).caret : 0;
-    for (uint32_t i = 0, end = JS_MAX(caret, info ? info->start : 0); i < end; i++)
-        line += js_chars_at(source, i) == '\n';
+    uint32_t caret = offset ? js_unit_position(code->unit, offset).caret : 0;
+    caret = JS_MAX(caret, info ? info->start : 0);
+    uint32_t line = code->source->line_starts ? js_locate(rt, code->source, caret).line : 0;
 
     char name[64], file[128];
     const js_string *path = code->source->name;
@@ -74,7 +73,7 @@ void js_discard(js_runtime *rt, js_compiled *compiled, const char *why)
         return;
     if (rt->jit_options.traces) {
         char name[256];
-        js_describe_code(code, 0, name, sizeof name);
+        js_describe_code(rt, code, 0, name, sizeof name);
         (void)fprintf(stderr, "invalidated %s: %s\n", name, why);
     }
     compiled->state = JS_COMPILED_DISCARDED;

@@ -3,6 +3,7 @@
 #include "runtime/bigint.h"
 #include "runtime/convert.h"
 #include "runtime/errors.h"
+#include "runtime/site.h"
 
 double js_power(double base, double exponent)
 {
@@ -97,7 +98,11 @@ bool js_ordinary_has_instance(js_runtime *rt, js_value constructor, js_value val
     }
     if (!js_is_callable(constructor) || !js_is_object(value))
         return false;
-    js_value prototype = js_get(rt, js_as_object(constructor), JS_KEY(rt, prototype));
+    const js_shape *root = js_has_class(constructor, JS_CLASS_FUNCTION)
+                               ? ((js_function *)constructor)->instance_shape
+                               : NULL;
+    js_value prototype = root ? js_cell(root->prototype)
+                              : js_get(rt, js_as_object(constructor), JS_KEY(rt, prototype));
     if (!js_is_object(prototype))
         js_throw_type_error(rt, "The prototype of %s is %s, which is not an object",
                             js_describe(rt, constructor), js_describe(rt, prototype));
@@ -118,7 +123,10 @@ bool js_instance_of(js_runtime *rt, js_value value, js_value constructor)
 {
     if (!js_is_object(constructor))
         js_throw_type_error(rt, "Right-hand side of 'instanceof' is not an object");
-    js_value method = js_get_method(rt, constructor, JS_KEY(rt, symbol_hasInstance));
+    js_value method = js_get_cached(rt, js_as_object(constructor), JS_KEY(rt, symbol_hasInstance));
+    if (JS_LIKELY(js_has_role(method, JS_ROLE_HAS_INSTANCE)))
+        return js_ordinary_has_instance(rt, constructor, value);
+    method = js_get_method(rt, constructor, JS_KEY(rt, symbol_hasInstance));
     if (method != JS_UNDEFINED && !js_has_role(method, JS_ROLE_HAS_INSTANCE))
         return js_to_boolean(js_call(rt, method, constructor, 1, &value));
     if (method == JS_UNDEFINED && !js_is_callable(constructor))

@@ -1,5 +1,6 @@
 #include "code/chunk.h"
 
+#include "os/executable.h"
 #include "os/memory.h"
 #include "pool/metadata.h"
 #include "pool/pagemap.h"
@@ -83,6 +84,7 @@ tn_code_chunk *tn_code_chunk_create(const tn_account *account, struct tn_code_sp
         free_tables(account, chunk);
         return NULL;
     }
+    tn_os_announce_code(chunk->start, size);
     chunk->starts = chunk->used + granule_words(size);
     chunk->seams = chunk->filled + page_words(size);
     return chunk;

@@ -29,6 +29,7 @@ static void enter(tn_gc *gc, gc_phase phase)
     TN_POKE(gc->noted_label, phase == GC_MARKING ? GC_LABEL_OLD
                              : is_recording      ? GC_LABEL_SPARSE
                                                  : GC_LABEL_NEVER);
+    TN_POKE(gc->quiet_mask, gc->noted_label == GC_LABEL_NEVER ? GC_OLD : 0);
     gc->cycle.step = 0;
     if (did_filter != gc_filters_weak_loads(gc))
         GC_EACH_MUTATOR (mutator, gc)

@@ -81,6 +81,7 @@ static void configure(tn_gc *gc, const tn_gc_options *options)
                                  options->limit_bytes > 0);
     gc->burden_due_bytes = gc->goal_ns ? gc->policy.budget_bytes[0] : SIZE_MAX;
     gc->noted_label = GC_LABEL_NEVER;
+    gc->quiet_mask = GC_OLD;
     gc->pacer.job.step = gc_helper_step;
     gc_supply_aim(gc, 0, 0, SIZE_MAX);
     gc->external_due_bytes = gc_policy_external_due(&gc->policy, 0, gc->never_moves);

@@ -49,6 +49,7 @@ struct tn_gc {
     /* The barrier reads these. They change under the work lock. */
     gc_phase phase;
     gc_label noted_label; /* a young collection has to hear of targets with this label or a later */
+    uint64_t quiet_mask;  /* GC_OLD while that is GC_LABEL_NEVER, and otherwise 0 */
     size_t burden_due_bytes;
 
     /* Atomic. */

@@ -13,6 +13,11 @@ const tn_fast_paths *tn_gc_fast_paths(void)
     return &paths;
 }
 
+const uint64_t *tn_gc_quiet_mask(const tn_gc *gc)
+{
+    return &gc->quiet_mask;
+}
+
 tn_shape tn_shape_of(tn_gc *gc, tn_type token, size_t count)
 {
     const gc_type *type = gc_type_of_token(gc, token);

@@ -21,6 +21,12 @@ int tn_os_make_executable(void *start, size_t size)
     return mprotect(start, size, PROT_READ | PROT_EXEC) ? cause_of_failure() : 0;
 }
 
+void tn_os_announce_code(void *start, size_t size)
+{
+    if (mprotect(start, size, PROT_READ | PROT_EXEC) == 0)
+        mprotect(start, size, PROT_NONE);
+}
+
 /* The kernel keeps the address space locked from unmapping `to` until the pages have arrived, and
  * a fault waits for that lock. */
 int tn_os_move_over(void *to, void *from, size_t size)

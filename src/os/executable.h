@@ -8,6 +8,10 @@
  * system's policy forbids it. */
 int tn_os_make_executable(void *start, size_t size);
 
+/* Tells profilers that code will lie in a reservation. They hear of a range that becomes
+ * executable, but not of pages that are moved there. */
+void tn_os_announce_code(void *start, size_t size);
+
 /* Moves the pages of one mapping over those at `to`, in one step: a thread that is running there
  * finds either the old page or the new. Returns 0; or ENOMEM or EPERM, with both as they were. */
 int tn_os_move_over(void *to, void *from, size_t size);

@@ -15,7 +15,9 @@
  *
  * Each access is one aligned 64-bit word. The limit is loaded afresh each time. A store may skip
  * its test only into an object from the inline path, with no safepoint since, or where
- * tn_store_immediate would do.
+ * tn_store_immediate would do. Where the test passes, a plain store will still do for a slot that
+ * is not weak, if its value is an object and load(value - p.header_bytes) &
+ * load(tn_gc_quiet_mask(gc)).
  */
 #ifndef TENURE_GC_JIT_H
 #define TENURE_GC_JIT_H
@@ -34,6 +36,9 @@ typedef struct tn_fast_paths {
 
 /* They are the same for every heap. */
 TN_API __attribute__((const, returns_nonnull)) const tn_fast_paths *tn_gc_fast_paths(void);
+
+/* Returns the address of a word that lasts as long as `gc`, and changes as cycles come and go. */
+TN_API const uint64_t *tn_gc_quiet_mask(const tn_gc *gc);
 
 typedef struct tn_shape {
     uint64_t header;

@@ -11,12 +11,29 @@ static js_address address_of(const jit_emitter *e, const jit_node *node)
 
 /* ---- Stores ---- */
 
+static js_address header_of(js_reg cell)
+{
+    return js_at(cell, -(ptrdiff_t)tn_gc_fast_paths()->header_bytes);
+}
+
+/* `other` is the plain store. */
 static void write_barrier(jit_emitter *e, const jit_detour *detour)
 {
     const jit_node *node = detour->node;
+    unsigned type = node->inputs[JIT_VALUE]->type;
     js_operand value = jit_input_operand(e, node, JIT_VALUE);
-    if (value.reg != JS_NO_REG && !jit_is(node->inputs[JIT_VALUE], JIT_IS_CELL))
-        jit_branch_unless_cell(e, value.reg, detour->other);
+    js_reg cell = value.reg;
+    if (cell != JS_NO_REG) {
+        if (type & ~(unsigned)(JIT_IS_CELL | JIT_IS_HOLE))
+            jit_branch_unless_cell(e, cell, detour->other);
+        if (type & JIT_IS_HOLE)
+            js_asm_branch(e->a, JS_IF_EQUAL, JS_WIDTH_64, cell, js_immediate(JS_HOLE),
+                          detour->other);
+        js_asm_constant(e->a, e->temporary, e->target->quiet_mask);
+        js_asm_load(e->a, JS_ACCESS_64, e->temporary, js_at(e->temporary, 0));
+        js_asm_branch_on(e->a, JS_IF_ANY_BIT, JS_ACCESS_64, header_of(cell), js_in(e->temporary),
+                         detour->other);
+    }
     js_asm_store(e->a, JS_ACCESS_64, jit_stub_word(e, 0), js_in(jit_input(e, node, JIT_HOLDER)));
     js_asm_address(e->a, e->temporary, address_of(e, node));
     js_asm_store(e->a, JS_ACCESS_64, jit_stub_word(e, 1), js_in(e->temporary));
@@ -31,7 +48,7 @@ static void emit_store(jit_emitter *e, const jit_node *node)
     if (node->inputs[JIT_HOLDER]) {
         js_label plain = js_asm_label(e->a);
         js_asm_branch_on(e->a, JS_IF_ANY_BIT, JS_ACCESS_64,
-                         js_at(jit_input(e, node, JIT_HOLDER), -(ptrdiff_t)paths->header_bytes),
+                         header_of(jit_input(e, node, JIT_HOLDER)),
                          js_immediate((int64_t)paths->barrier_mask),
                          jit_put_off(e, node, write_barrier, jit_node_end(e), plain));
         js_asm_bind(e->a, plain);

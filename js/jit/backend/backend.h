@@ -32,6 +32,7 @@ const uint8_t *jit_assemble_stubs(tn_zone *zone, size_t *size_bytes, jit_stubs *
 typedef struct jit_target {
     jit_stubs stubs;
     uintptr_t compiled, cells; /* the js_compiled, and the graph's cells in it */
+    uintptr_t quiet_mask;      /* the collector's */
     bool is_called;            /* by compiled code */
 } jit_target;
 

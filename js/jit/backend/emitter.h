@@ -41,6 +41,8 @@ struct jit_emitter {
     js_label *block_labels;
     js_label keeping[2], interrupted; /* 0 until used */
     jit_detour *detours;
+    struct jit_move *moves; /* room for jit_plan_edge */
+    size_t move_capacity;
     jit_exit_table exits;
     js_label node_end; /* likewise */
 };

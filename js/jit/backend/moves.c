@@ -104,7 +104,9 @@ jit_move *jit_plan_edge(jit_emitter *e, const jit_block *block, uint32_t *count)
     size_t capacity = JS_REG_COUNT;
     JIT_EACH_PHI (join, phi)
         capacity++;
-    jit_move *moves = JIT_NEW(e->graph, jit_move, capacity);
+    if (capacity > e->move_capacity)
+        e->moves = JIT_NEW(e->graph, jit_move, e->move_capacity = 2 * capacity);
+    jit_move *moves = e->moves;
     uint32_t way = jit_way_into(join, block);
     JIT_EACH_PHI (join, phi) {
         const jit_placed *placed = jit_placed_in(e, phi);

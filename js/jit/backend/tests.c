@@ -157,7 +157,6 @@ static void write_truthy(jit_emitter *e, const jit_detour *detour)
 {
     js_reg value = jit_input(e, detour->node, 0);
     js_label slow = js_asm_label(e->a);
-    emit_check(e, NUMBER, value, false, slow);
     emit_check(e, STRING, value, true, slow);
     js_asm_branch_on(e->a, JS_IF_EQUAL, JS_ACCESS_32, js_at(value, offsetof(js_string, length)),
                      js_immediate(0), detour->other);
@@ -166,13 +165,22 @@ static void write_truthy(jit_emitter *e, const jit_detour *detour)
     ask(e, detour, (uintptr_t)jit_is_truthy);
 }
 
+/* Without its sign, a double that is neither 0 nor a NaN is from 1 up to infinity's bits. */
+static void write_truthy_double(jit_emitter *e, const jit_detour *detour)
+{
+    const uint64_t infinity = (uint64_t)0x7ff << 53;
+    js_reg bits = e->temporary;
+    js_asm_integer(e->a, JS_INTEGER_ADD, JS_WIDTH_64, bits, jit_input(e, detour->node, 0),
+                   js_in(e->int_tag));
+    js_asm_address(e->a, bits, js_at_index(bits, bits, 0, -1));
+    branch(e, JS_IF_BELOW, bits, js_immediate((int64_t)infinity), detour->back);
+    js_asm_jump(e->a, detour->other);
+}
+
 static void test_truthy(jit_emitter *e, const jit_node *node, const verdicts *v)
 {
     js_reg value = jit_input(e, node, 0);
     unsigned known = node->known;
-    js_label slow = known & (JIT_IS_DOUBLE | JIT_IS_PRIMITIVE_CELL)
-                        ? jit_put_off(e, node, write_truthy, v->of[true], v->of[false])
-                        : 0;
     if (known & JIT_IS_BOOLEAN)
         branch(e, JS_IF_EQUAL, value, js_immediate(JS_TRUE), v->of[true]);
     if (known & (JIT_IS_BOOLEAN | JIT_IS_NULLISH))
@@ -182,9 +190,11 @@ static void test_truthy(jit_emitter *e, const jit_node *node, const verdicts *v)
         branch(e, JS_IF_EQUAL, value, js_in(e->int_tag), v->of[false]);
     }
     if (known & JIT_IS_DOUBLE)
-        emit_check(e, NUMBER, value, false, slow);
+        emit_check(e, NUMBER, value, false,
+                   jit_put_off(e, node, write_truthy_double, v->of[true], v->of[false]));
     if (known & JIT_IS_PRIMITIVE_CELL)
-        emit_check(e, PRIMITIVE, value, false, slow);
+        emit_check(e, PRIMITIVE, value, false,
+                   jit_put_off(e, node, write_truthy, v->of[true], v->of[false]));
     if (!v->falls_to)
         js_asm_jump(e->a, v->of[true]);
 }

@@ -392,6 +392,9 @@ jit_node *jit_string_at(jit_builder *b, jit_node *string, jit_node *index, bool 
 /* literals.c */
 jit_node *jit_new_array(jit_builder *b, uint32_t count, jit_node **values);
 
+/* For `Array(...)` and `new Array(...)`; or NULL if it is neither, or not of the simple kind. */
+jit_node *jit_construct_array(jit_builder *b, jit_call call);
+
 /* calls.c. `target` is what the call's site has recorded, or JS_MANY_TARGETS. */
 jit_node *jit_make_call(jit_builder *b, jit_call call, js_value target);
 jit_node *jit_call_unknown(jit_builder *b, jit_call call);

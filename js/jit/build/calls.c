@@ -98,6 +98,9 @@ static jit_node *call_each(jit_builder *b, jit_call call)
 
 static jit_node *call_native(jit_builder *b, jit_call call, const js_native_function *native)
 {
+    jit_node *array = call.discards ? NULL : jit_construct_array(b, call);
+    if (array)
+        return array;
     bool is_ours = native->routine->realm == jit_realm(b);
     jit_node *result =
         is_ours && jit_failures(b) < JIT_GENERIC ? jit_play_role(b, native, call) : NULL;
@@ -182,6 +185,9 @@ static jit_node *construct_code(jit_builder *b, jit_call call, js_code *code)
 
 static jit_node *construct(jit_builder *b, jit_call call, js_value target)
 {
+    jit_node *array = call.new_target == call.callee ? jit_construct_array(b, call) : NULL;
+    if (array)
+        return array;
     js_code *code = certain_code(b, call.callee);
     call.receiver = jit_undefined(b);
     call.root = expected_root(b, call.new_target);

@@ -71,7 +71,9 @@ void jit_build_generic(jit_builder *b)
     const jit_activation *at = b->at;
     js_opcode opcode = js_opcode_at(at->pc);
     jit_publish(b);
-    each_register(b, "rRmM", store_register);
+    /* A jump may lead where going on does, and then what was not written is loaded back. */
+    unsigned jump_at = find_jump(at->pc);
+    each_register(b, jump_at ? "rRmMw" : "rRmM", store_register);
     if (opcode == JS_OP_coerce_this)
         store_register(b, 0);
     store_kept_arguments(b);
@@ -87,7 +89,6 @@ void jit_build_generic(jit_builder *b)
     }
 
     each_register(b, "mM", load_register);
-    unsigned jump_at = find_jump(at->pc);
     uintptr_t following = (uintptr_t)(at->code->unit->instructions + at->next_offset);
     if (jump_at)
         jit_jump_if(b, jit_not(jit_is_word(b, next, following)), jump_at);

@@ -44,6 +44,26 @@ jit_node *jit_new_array(jit_builder *b, uint32_t count, jit_node **values)
     return array;
 }
 
+jit_node *jit_construct_array(jit_builder *b, jit_call call)
+{
+    const js_builtin_objects *builtin = &jit_realm(b)->builtins[JS_ARRAY];
+    if (!builtin->shape || jit_cell_of(b, call.callee) != builtin->constructor ||
+        call.count > MOST_INLINE_ITEMS)
+        return NULL;
+    if (call.count != 1)
+        return jit_new_array(b, call.count, call.arguments);
+    if (jit_failures(b))
+        return NULL;
+    jit_node *length = jit_to_int(b, call.arguments[0]);
+    jit_guard(b, jit_compare_int(b, length, JS_IF_BELOW, JS_MAX_DENSE_LENGTH), JS_GUARD_BOUNDS);
+    jit_node *array =
+        JIT_CALL_HELPER(b, JIT_ALLOCATING(js_new_array_with_length, JIT_TAGGED, IMMUTABLE),
+                        jit_pointer(b, builtin->shape), jit_widen(b, length));
+    array->type = JIT_IS_OTHER_OBJECT;
+    array->class = JS_CLASS_ARRAY;
+    return array;
+}
+
 /* Its notes are its code, if that has been compiled. */
 static jit_node *new_closure(jit_builder *b, js_routine *routine, jit_node *scope)
 {
