@@ -71,7 +71,7 @@ if [ "$(id -u)" != 0 ]; then
     as_root=sudo
 fi
 
-for architecture in $(echo "$missing" | tr ',' '\n' | sed -n 's/.*://p' | sort -u); do
+for architecture in $(echo "$missing" | tr ',' '\n' | sed -n 's/.*://p'); do
     $as_root dpkg --add-architecture "$architecture"
 done
 

@@ -1,10 +1,10 @@
 /* One instruction set over both CPUs. A build has the back end for its own: see x86_64/, aarch64/.
  *
- * Code is assembled into a zone, holds no address of its own, and can be copied anywhere 16-aligned.
- * Any operand may be the same register as another, and any immediate or offset may have any value:
- * a back end keeps scratch registers for what its CPU cannot say at once. Each call changes only
- * the register that it names as `to`, and no condition outlasts it. A 32-bit operation ignores the
- * upper halves of its inputs and clears that of its result.
+ * Code is assembled into a zone, holds no address of its own, and can be copied anywhere
+ * 16-aligned. Any operand may be the same register as another, and any immediate or offset may have
+ * any value: a back end keeps scratch registers for what its CPU cannot say at once. Each call
+ * changes only the register that it names as `to`, and no condition outlasts it. A 32-bit operation
+ * ignores the upper halves of its inputs and clears that of its result.
  */
 #ifndef JS_ASM_ASM_H
 #define JS_ASM_ASM_H
@@ -229,7 +229,8 @@ void js_asm_jump_table(js_asm *a, js_reg index, const js_label *targets, uint32_
  * A function starts with js_asm_enter, which keeps the return address and leaves `bytes`, a
  * multiple of 8, free from the stack pointer up. The stack is then fit for calling C. It takes
  * js_asm_frame_bytes(bytes) in all, which is how far the caller's stack pointer lies above its own.
- * Before js_asm_enter and after js_asm_leave, code may jump to another function but not call one. */
+ * Before js_asm_enter and after js_asm_leave, code may jump to another function but not call one.
+ */
 
 uint32_t js_asm_frame_bytes(uint32_t bytes);
 void js_asm_enter(js_asm *a, uint32_t bytes);

@@ -39,6 +39,13 @@ class Setup(TreeTest):
         self.assertEqual(result.stdout, "Missing packages: removed, her, a|b\n")
         self.assertRegex(self.log.read_text(), r"^apt-get.* update\n.* removed, her, a\|b\n$")
 
+    def test_adds_the_architecture_of_a_foreign_package(self):
+        self.be_debian()
+        self.mock("dpkg", 'echo "dpkg $*" >>log')
+        self.assert_passes(self.set_up("here\nhere:arm64\n"))
+        expected = r"^dpkg --add-architecture arm64\n.* update\n.* here:arm64\n$"
+        self.assertRegex(self.log.read_text(), expected)
+
     def test_needs_sudo_unless_root(self):
         self.be_debian()
         self.mock("id", "echo 1000")
