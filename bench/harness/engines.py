@@ -12,6 +12,7 @@ from .model import BENCH_FOLDER, TENURE, BenchError, Job, Setup
 QUICKJS = "quickjs"
 NODE = "node"
 JITLESS = "jitless"
+INTERPRETER = "interpreter"
 SOURCES = BENCH_FOLDER / "js"
 
 
@@ -29,6 +30,7 @@ def under_each_engine(setup: Setup, script: Path) -> dict[str, Job]:
     commands = {
         TENURE: [str(setup.build / "bin" / "tnjs")],
         **{name: [str(program)] for name, program in given if name != NODE},
+        INTERPRETER: [str(setup.build / "bin" / "tnjs"), "--no-jit"],
         JITLESS: [node(setup), "--jitless", "--no-expose-wasm"],
         NODE: [node(setup)],
     }

@@ -75,15 +75,11 @@ static void ignore_rejection(tn_js *js, tn_js_value promise, tn_js_value reason)
     (void)js, (void)promise, (void)reason;
 }
 
-/* An interrupt waits for a pause to end. */
-enum { TIMED_PAUSE_GOAL_US = 10000 };
-
 static tn_js *create_runtime(shell *self)
 {
     const options *chosen = &self->options;
     tn_js *js = tn_js_create(
         &(tn_js_options){.limit_bytes = chosen->limit_bytes,
-                         .pause_goal_us = chosen->timeout_seconds > 0 ? TIMED_PAUSE_GOAL_US : 0,
                          .uses_value_cage = chosen->uses_value_cage,
                          .jit = chosen->jit,
                          .resolve_module = resolve_module,

@@ -43,7 +43,7 @@ typedef struct tn_js_options {
     tn_budget *parent; /* also pays for all of that, so its limit can hold over many runtimes */
 
     size_t stack_bytes;   /* for the frames of scripts, and so how deep they can recurse */
-    size_t pause_goal_us; /* as in tn_gc_options, but the default is none */
+    size_t pause_goal_us; /* as in tn_gc_options, but the default is 10,000 */
     bool uses_value_cage; /* keep the objects in tn_cage_of(TN_KIND_VALUE) */
 
     /* Words for the compiler to machine code, such as "off" or "trace,perf-map": see docs/jit.md.

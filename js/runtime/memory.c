@@ -1,10 +1,25 @@
 #include "runtime/memory.h"
+
+#include "platform/clock.h"
 #include "runtime/bulk.h"
+#include "runtime/errors.h"
 
 const js_class_spec js_bytes_class = {.type = {.name = "bytes", .tail = TN_TAIL_BYTES}};
 const js_class_spec js_values_class = {.type = {.name = "values", .tail = TN_TAIL_VALUES}};
 const js_class_spec js_weak_values_class = {
     .type = {.name = "weak values", .tail = TN_TAIL_WEAK_VALUES}};
+
+/* The collector makes a large allocation pay for its share of a cycle, all at once. This ends the
+ * cycle beforehand, in slices between which an interrupt is heard. */
+void js_prepare_for_huge_cell(js_runtime *rt, size_t count)
+{
+    enum { SLICE_NS = 12000000, COUNT_PER_SLICE = 1 << 17 };
+    for (size_t left = count / COUNT_PER_SLICE; left; left--) {
+        js_poll(rt);
+        if (!tn_gc_work_until(rt->mutator, js_clock_monotonic_ns() + SLICE_NS))
+            break;
+    }
+}
 
 void *js_new_pinned_cell(js_runtime *rt, js_class class, size_t count)
 {

@@ -9,6 +9,8 @@
 
 #include "runtime/state.h"
 
+enum { JS_HUGE_COUNT = 1 << 20 }; /* of a cell's tail */
+
 JS_COLD _Noreturn void js_throw_out_of_memory(js_runtime *rt);
 
 JS_INLINE void *js_require_memory(js_runtime *rt, void *memory)
@@ -24,8 +26,13 @@ JS_INLINE void *js_new_cell(js_runtime *rt, js_class class)
     return js_require_memory(rt, tn_new(rt->mutator, rt->types[class]));
 }
 
+JS_COLD void js_prepare_for_huge_cell(js_runtime *rt, size_t count);
+
+/* A huge one may throw an interrupt too. */
 JS_INLINE void *js_new_cell_with_tail(js_runtime *rt, js_class class, size_t count)
 {
+    if (JS_UNLIKELY(count >= JS_HUGE_COUNT))
+        js_prepare_for_huge_cell(rt, count);
     return js_require_memory(rt, tn_new_array(rt->mutator, rt->types[class], count));
 }
 

@@ -10,6 +10,7 @@ enum {
     DEFAULT_STACK_BYTES = 4 << 20,
     LIMIT_PER_STACK_BYTE = 8,
     YOUNG_BYTES = 1 << 20,
+    DEFAULT_PAUSE_GOAL_US = 10000, /* an interrupt waits for a pause to end */
 
     /* The collector takes no block from the last 64th of a limit, which buffers may have used. */
     LEAST_RESERVE_BYTES = 512 << 10,
@@ -70,15 +71,15 @@ static bool make_collector(js_runtime *rt, const js_runtime_options *options)
     rt->reserve_bytes = LEAST_RESERVE_BYTES + JS_MIN(options->limit_bytes / LIMIT_PER_RESERVE_BYTE,
                                                      MOST_EXTRA_RESERVE_BYTES);
     rt->reserve = has_reserve ? take_reserve(rt) : NULL;
-    rt->gc = tn_gc_create(
-        &(tn_gc_options){.name = "objects",
-                         .budget = rt->budget,
-                         .pool = options->uses_value_cage ? tn_cage_of(TN_KIND_VALUE)->pool : NULL,
-                         .pause_goal_us = options->pause_goal_us ? options->pause_goal_us : TN_ZERO,
-                         .young_bytes = YOUNG_BYTES,
-                         .listener = has_reserve ? renew_reserve : NULL,
-                         .listener_context = rt,
-                         .tag_mask = 0xffff000000000002});
+    rt->gc = tn_gc_create(&(tn_gc_options){
+        .name = "objects",
+        .budget = rt->budget,
+        .pool = options->uses_value_cage ? tn_cage_of(TN_KIND_VALUE)->pool : NULL,
+        .pause_goal_us = options->pause_goal_us ? options->pause_goal_us : DEFAULT_PAUSE_GOAL_US,
+        .young_bytes = YOUNG_BYTES,
+        .listener = has_reserve ? renew_reserve : NULL,
+        .listener_context = rt,
+        .tag_mask = 0xffff000000000002});
     rt->mutator = rt->gc ? tn_gc_attach(rt->gc) : NULL;
     return rt->mutator && define_classes(rt) &&
            tn_gc_add_value_roots(rt->gc, (tn_value *)&rt->roots,

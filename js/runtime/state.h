@@ -164,7 +164,7 @@ struct js_runtime {
 typedef struct js_runtime_options {
     size_t limit_bytes;   /* 0 for none */
     size_t stack_bytes;   /* for frames; 0 for the default */
-    size_t pause_goal_us; /* 0 for none */
+    size_t pause_goal_us; /* 0 for the default */
     tn_budget *parent;
     bool uses_value_cage;
 } js_runtime_options;
