@@ -4,12 +4,12 @@ from functools import partial
 from pathlib import Path
 
 from .. import engines
-from ..engines import NODE, QUICKJS
+from ..engines import INTERPRETER, NODE, QUICKJS
 from ..launch import launch
 from ..model import Setup, Workload
 from ..report import Report
 from ..results import Result
-from .ratios import mean_against, time_and_memory
+from .ratios import mean_against, time_and_memory, worst_against
 
 DRIVERS = engines.SOURCES / "programs"
 LIBRARIES = {
@@ -56,8 +56,13 @@ def workloads(setup: Setup) -> list[Workload]:
 
 def report(result: Result) -> Report:
     names = list(LIBRARIES)
+    time, memory = "time ÷ QuickJS", "peak RSS ÷ node"
+    title, alone = "JS programs:", "JS programs, interpreted:"
     targets = [
-        mean_against(result, "JS programs: time ÷ QuickJS", names, QUICKJS, "seconds", 1 / 1.5),
-        mean_against(result, "JS programs: peak RSS ÷ node", names, NODE, "peak_mib", 0.5),
+        mean_against(result, f"{title} {time}", names, QUICKJS, "seconds", 1 / 2.2),
+        worst_against(result, f"{title} the worst ÷ the interpreter", INTERPRETER, "seconds", 1.05),
+        mean_against(result, f"{title} {memory}", names, NODE, "peak_mib", 0.5),
+        mean_against(result, f"{alone} {time}", names, QUICKJS, "seconds", 1 / 1.5, INTERPRETER),
+        mean_against(result, f"{alone} {memory}", names, NODE, "peak_mib", 0.5, INTERPRETER),
     ]
     return time_and_memory(result, targets)

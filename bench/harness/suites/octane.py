@@ -4,12 +4,12 @@ import statistics
 from pathlib import Path
 
 from .. import engines
-from ..engines import QUICKJS
+from ..engines import INTERPRETER, QUICKJS
 from ..launch import launch
 from ..model import TENURE, Job, Outcome, Setup, Workload
 from ..report import Panel, Report, Table, Target, number
 from ..results import Result
-from .ratios import mean_against, ratio_table
+from .ratios import mean_against, ratio_table, worst_against
 
 DRIVERS = engines.SOURCES / "octane"
 
@@ -80,18 +80,19 @@ def score_table(result: Result) -> Table:
     return Table(["Score (higher is better)", *result.contenders], rows)
 
 
-def slowest_test(result: Result) -> Target:
-    measure = "Octane: the worst test's time ÷ QuickJS"
-    if QUICKJS not in result.peers:
-        return Target(measure, None, 1 / 0.9)
-    ratios = {name: result.ratio(name, TENURE, QUICKJS, "time") for name in result.samples}
-    worst = max(ratios, key=ratios.__getitem__)
-    return Target(measure, ratios[worst], 1 / 0.9, remark=worst)
+def targets(result: Result) -> list[Target]:
+    mean, worst = "time ÷ QuickJS", "the worst test's time ÷"
+    alone = "Octane, interpreted:"
+    return [
+        mean_against(result, f"Octane: {mean}", list(TESTS), QUICKJS, "time", 1 / 10),
+        worst_against(result, f"Octane: {worst} the interpreter", INTERPRETER, "time", 1),
+        mean_against(result, f"{alone} {mean}", list(TESTS), QUICKJS, "time", 1 / 1.6, INTERPRETER),
+        worst_against(result, f"{alone} {worst} QuickJS", QUICKJS, "time", 1 / 0.9, INTERPRETER),
+    ]
 
 
 def report(result: Result) -> Report:
     base = result.peers[0]
-    mean = mean_against(result, "Octane: time ÷ QuickJS", list(TESTS), QUICKJS, "time", 1 / 1.6)
     panels = [
         Panel(
             f"{title} ÷ {base}, geometric mean",
@@ -100,4 +101,4 @@ def report(result: Result) -> Report:
         for title, figure in (("Time", "time"), ("Peak RSS", "peak_mib"))
     ]
     tables = [score_table(result), ratio_table(result, "Peak RSS", "peak_mib", "MiB")]
-    return Report([mean, slowest_test(result)], tables, panels)
+    return Report(targets(result), tables, panels)

@@ -34,6 +34,18 @@ def mean_against(
     return Target(measure, mean, at_most, remark=remark)
 
 
+def worst_against(
+    result: Result, measure: str, peer: str, figure: str, at_most: float, contender: str = TENURE
+) -> Target:
+    ratios = {
+        name: result.ratio(name, contender, peer, figure)
+        for name in result.samples
+        if result.has(name, contender) and result.has(name, peer)
+    }
+    worst = max(ratios, key=ratios.__getitem__, default="")
+    return Target(measure, ratios.get(worst), at_most, remark=worst)
+
+
 def mean_target(
     result: Result, measure: str, peer: str, figure: str, remarks: Sequence[str] = ()
 ) -> Target:
