@@ -22,9 +22,12 @@ class Runner(TreeTest):
         self.write("area/fixtures/d.mjs", "exit 1")
         self.assert_passes(self.run_scripts("area"))
         self.assertEqual((self.tree / "calls").read_text().splitlines(), [
-            "a.js ,,", "a.js 1,,1", "a.js ,1,1",
-            "-x --y b.mjs ,,", "-x --y b.mjs 50,,1", "-x --y b.mjs ,1,1",
-            "c.js ,,",
+            "--no-jit a.js ,,", "--no-jit a.js 1,,1", "a.js ,1,1",
+            "--jit eager a.js ,,", "--jit eager,deopt=13 a.js ,,", "--jit eager a.js 1,,1",
+            "--no-jit -x --y b.mjs ,,", "--no-jit -x --y b.mjs 50,,1", "-x --y b.mjs ,1,1",
+            "--jit eager -x --y b.mjs ,,", "--jit eager,deopt=13 -x --y b.mjs ,,",
+            "--jit eager -x --y b.mjs 50,,1",
+            "--no-jit c.js ,,", "--jit eager c.js ,,", "--jit eager,deopt=13 c.js ,,",
         ])
 
     def test_faults(self):

@@ -56,7 +56,7 @@ class Runner(TreeTest):
     def test_scope(self):
         self.add("in", "features: [Symbol.iterator, set-methods]")
         self.add("inline", "features: [class, Temporal]", "throw Error")
-        self.add("block", "features:\r\n  - class\r\n  - regexp-v-flag\r", "throw Error")
+        self.add("block", "features:\r\n  - class\r\n  - decorators\r", "throw Error")
         result = self.run_suite()
         self.assert_passes(result)
         self.assertIn("100.00% of 1 tests", result.stdout)
