@@ -159,7 +159,18 @@ static void write_nan(jit_emitter *e, const jit_detour *detour)
     js_asm_jump(e->a, detour->back);
 }
 
-/* ---- Checked arithmetic ---- */
+/* ---- Arithmetic ---- */
+
+/* A divisor may turn out to be a constant that its guard never lets through. */
+static void emit_integer(jit_emitter *e, const jit_node *node, js_reg to, js_reg left)
+{
+    js_operand right = jit_input_operand(e, node, 1);
+    if (node->operation >= JS_INTEGER_DIVIDE && right.reg == JS_NO_REG && right.immediate <= 0)
+        js_asm_trap(e->a);
+    else
+        js_asm_integer(e->a, node->operation, node->rep == JIT_INT ? JS_WIDTH_32 : JS_WIDTH_64, to,
+                       left, right);
+}
 
 static bool exit_needs(const jit_emitter *e, const jit_node *node, js_reg reg)
 {
@@ -235,8 +246,7 @@ void jit_emit_number(jit_emitter *e, const jit_node *node)
                       jit_put_off(e, node, write_nan, jit_node_end(e), 0));
         break;
     case JIT_INTEGER:
-        js_asm_integer(e->a, node->operation, node->rep == JIT_INT ? JS_WIDTH_32 : JS_WIDTH_64, to,
-                       from, jit_input_operand(e, node, 1));
+        emit_integer(e, node, to, from);
         break;
     case JIT_CHECKED:
         emit_checked(e, node, to, from);
