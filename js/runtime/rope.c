@@ -12,6 +12,9 @@
 /* Shorter results are copied: that takes no more room than a js_indirect_string. */
 enum { LEAST_INDIRECT_LENGTH = 21 };
 
+/* Bounds the parts that cut_end walks past, each of which has a unit or more. */
+enum { LONGEST_CUT = 64 };
+
 const js_class_spec js_indirect_string_class = {
     .type = {.name = "indirect string",
              .size = sizeof(js_indirect_string),
@@ -178,9 +181,8 @@ JS_INLINE js_string *new_short_string(js_runtime *rt, js_chars chars)
     return string;
 }
 
-js_string *js_substring(js_runtime *rt, js_string *string, uint32_t start, uint32_t end)
+JS_INLINE js_string *slice_of(js_runtime *rt, js_string *string, uint32_t start, uint32_t end)
 {
-    JS_ASSERT(start <= end && end <= string->length);
     if (end - start == string->length)
         return string;
     if (JS_UNLIKELY(string->flags & JS_STRING_ROPE))
@@ -197,4 +199,26 @@ js_string *js_substring(js_runtime *rt, js_string *string, uint32_t start, uint3
                                     end - start, string, NULL);
     as_indirect(slice)->offset = offset;
     return slice;
+}
+
+/* A slice that stops short of its buffer's edge cannot grow there, so a loop that appends and then
+ * cuts the end would copy everything each time, if the cut flattened the rope. */
+static JS_NOINLINE js_string *cut_end(js_runtime *rt, js_string *string, uint32_t end)
+{
+    while (string->flags & JS_STRING_ROPE && end < string->length) {
+        js_string *left = as_indirect(string)->left, *right = as_indirect(string)->right;
+        if (end > left->length)
+            return js_concat(rt, left, slice_of(rt, right, 0, end - left->length));
+        string = left;
+    }
+    return slice_of(rt, string, 0, end);
+}
+
+js_string *js_substring(js_runtime *rt, js_string *string, uint32_t start, uint32_t end)
+{
+    JS_ASSERT(start <= end && end <= string->length);
+    if (JS_UNLIKELY(string->flags & JS_STRING_ROPE) && !start && end >= LEAST_INDIRECT_LENGTH &&
+        string->length - end <= LONGEST_CUT)
+        return cut_end(rt, string, end);
+    return slice_of(rt, string, start, end);
 }

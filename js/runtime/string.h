@@ -114,7 +114,7 @@ JS_INLINE js_string *js_string_of_unit(js_runtime *rt, uint16_t unit)
     return js_new_character(rt, unit);
 }
 
-/* Both take constant time. start <= end <= the length. */
+/* Both take constant time, but for flattening a rope. start <= end <= the length. */
 js_string *js_concat(js_runtime *rt, js_string *left, js_string *right);
 js_string *js_substring(js_runtime *rt, js_string *string, uint32_t start, uint32_t end);
 
