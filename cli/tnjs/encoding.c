@@ -102,7 +102,7 @@ static tn_js_value construct_decoder(tn_js *js, const tn_js_arguments *arguments
                                  label);
     decoder *made = malloc(sizeof *made);
     if (!made)
-        return tn_js_throw_error(js, TN_JS_RANGE_ERROR, "out of memory");
+        return tn_js_throw_error(js, TN_JS_RANGE_ERROR, "Out of memory");
     *made = settings;
     return tn_js_new_instance(js, &decoder_class, arguments->new_target, made);
 }
@@ -137,7 +137,7 @@ static tn_js_value decode_bytes(tn_js *js, decoder *self, const char *bytes, siz
     size_t again_size;
     const char *again = tn_js_to_text(js, string, &again_size);
     if (again && (again_size != size || memcmp(again, bytes, size) != 0))
-        return tn_js_throw_error(js, TN_JS_TYPE_ERROR, "the bytes are not valid UTF-8");
+        return tn_js_throw_error(js, TN_JS_TYPE_ERROR, "The bytes are not valid UTF-8");
     return again ? string : TN_JS_EXCEPTION;
 }
 

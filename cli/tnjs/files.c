@@ -14,7 +14,7 @@ tn_js_value throw_system_error(tn_js *js, const char *action, const char *path)
 {
     int number = errno;
     const char *code = strerrorname_np(number);
-    tn_js_throw_error(js, TN_JS_ERROR, "cannot %s '%s': %s", action, path, strerror(number));
+    tn_js_throw_error(js, TN_JS_ERROR, "Cannot %s '%s': %s", action, path, strerror(number));
     tn_js_value text = tn_js_string(js, code ? code : "");
     return tn_js_throw(js, tn_js_define(js, tn_js_catch(js), "code", text));
 }
@@ -52,7 +52,7 @@ contents read_file(tn_js *js, const char *path)
     free(read.bytes);
     errno = error;
     if (error == EFBIG)
-        tn_js_throw_error(js, TN_JS_RANGE_ERROR, "cannot read '%s': it is larger than %s",
+        tn_js_throw_error(js, TN_JS_RANGE_ERROR, "Cannot read '%s': it is larger than %s",
                           path ? path : "-", is_limited ? "the memory limit" : "2 GiB");
     else
         throw_system_error(js, "read", path ? path : "-");

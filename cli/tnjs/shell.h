@@ -18,8 +18,9 @@ typedef struct shell {
         uint64_t last_id, last_turn;
     } timers;
 
-    unsigned group_depth; /* of console.group */
-    tn_js_handle *labels; /* an object with the state of console.count and console.time */
+    const char *input_mark; /* NULL until readLine starts; then UTF-16's byte order mark, or "" */
+    unsigned group_depth;   /* of console.group */
+    tn_js_handle *labels;   /* an object with the state of console.count and console.time */
 } shell;
 
 static inline shell *shell_of(const tn_js *js)

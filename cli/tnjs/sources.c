@@ -116,7 +116,7 @@ tn_js_value resolve_module(tn_js *js, const char *specifier, const char *referre
     bool is_url = starts_with(specifier, url_scheme);
     if (!is_relative && !is_url && specifier[0] != '/')
         return tn_js_throw_error(js, TN_JS_TYPE_ERROR,
-                                 "cannot import '%s' from %s: it is not \"%s\", and a path starts "
+                                 "Cannot import '%s' from %s: it is not \"%s\", and a path starts "
                                  "with ./, ../ or /",
                                  specifier, from, system_module);
     char path[PATH_MAX], real[PATH_MAX];
@@ -128,7 +128,7 @@ tn_js_value resolve_module(tn_js *js, const char *specifier, const char *referre
     errno = ENAMETOOLONG;
     const char *name = length < PATH_MAX ? name_of_module(path, real) : NULL;
     if (!name)
-        return tn_js_throw_error(js, TN_JS_ERROR, "cannot import '%s' from %s: %s", specifier, from,
+        return tn_js_throw_error(js, TN_JS_ERROR, "Cannot import '%s' from %s: %s", specifier, from,
                                  strerror(errno));
     return tn_js_string(js, name);
 }

@@ -40,7 +40,7 @@ static const char *path_of(tn_js *js, const tn_js_arguments *arguments)
         if (!path || strlen(path) == size)
             return path;
     }
-    tn_js_throw_error(js, TN_JS_TYPE_ERROR, "a path must be a string with no null character");
+    tn_js_throw_error(js, TN_JS_TYPE_ERROR, "A path must be a string with no null character");
     return NULL;
 }
 
@@ -76,19 +76,67 @@ static tn_js_value read_bytes(tn_js *js, const tn_js_arguments *arguments)
     return path ? read_as(js, path, false) : TN_JS_EXCEPTION;
 }
 
+/* Takes UTF-16's byte order mark from the start of the input. No UTF-8 has either of its bytes. */
+static const char *take_input_mark(void)
+{
+    int first = getchar();
+    if (first == 0xff || first == 0xfe) {
+        int second = getchar();
+        if (second == (first ^ 1))
+            return first == 0xff ? "\xff\xfe" : "\xfe\xff";
+        ungetc(second, stdin);
+    }
+    ungetc(first, stdin);
+    return "";
+}
+
+/* Decodes a line without its ending, or else the rest of the input. */
+static tn_js_value read_utf16(tn_js *js, const char *mark, bool is_line)
+{
+    contents read = {0};
+    FILE *copy = open_memstream(&read.bytes, &read.size);
+    if (!copy)
+        return throw_system_error(js, "read", "-");
+    fputs(mark, copy);
+    size_t low = *mark == '\xfe';
+    int last = EOF;
+    bool ends_in_return = false;
+    for (uint8_t unit[2]; fread(unit, sizeof unit, 1, stdin);) {
+        last = unit[low] | unit[!low] << 8;
+        if (is_line && last == '\n')
+            break;
+        ends_in_return = is_line && last == '\r';
+        fwrite(unit, sizeof unit, 1, copy);
+    }
+    bool has_failed = ferror(stdin) || ferror(copy);
+    tn_js_value text = TN_JS_NULL;
+    if (fclose(copy) != 0 || has_failed)
+        text = throw_system_error(js, "read", "-");
+    else if (!is_line || last != EOF)
+        text = tn_js_decode(js, read.bytes, read.size - (ends_in_return ? 2 : 0));
+    free(read.bytes);
+    return text;
+}
+
 static tn_js_value read_input(tn_js *js, const tn_js_arguments *arguments)
 {
     (void)arguments;
+    const char *mark = shell_of(js)->input_mark;
     fflush(stdout);
-    return read_as(js, NULL, true);
+    return mark && *mark ? read_utf16(js, mark, false) : read_as(js, NULL, true);
 }
 
 static tn_js_value read_line(tn_js *js, const tn_js_arguments *arguments)
 {
     (void)arguments;
+    shell *self = shell_of(js);
+    fflush(stdout);
+    if (!self->input_mark)
+        self->input_mark = take_input_mark();
+    if (*self->input_mark)
+        return read_utf16(js, self->input_mark, true);
     char *line = NULL;
     size_t capacity = 0;
-    fflush(stdout);
     ssize_t size = getline(&line, &capacity, stdin);
     tn_js_value result = TN_JS_NULL;
     if (size >= 0) {
@@ -136,7 +184,7 @@ static tn_js_value exit_process(tn_js *js, const tn_js_arguments *arguments)
         return TN_JS_EXCEPTION;
     if (!(status >= 0 && status <= 255) || status != (int)status)
         return tn_js_throw_error(js, TN_JS_RANGE_ERROR,
-                                 "an exit status is a whole number from 0 to 255");
+                                 "An exit status is a whole number from 0 to 255");
     leave((int)status);
 }
 

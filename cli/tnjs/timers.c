@@ -145,7 +145,7 @@ tn_js_value timers_await(tn_js *js, tn_js_value promise)
     while (result && !tn_js_is_settled(js, promise, &result)) {
         if (timers_wait_ns(js) < 0)
             return tn_js_throw_error(js, TN_JS_ERROR,
-                                     "stuck at an await whose promise nothing can settle");
+                                     "Stuck at an await whose promise nothing can settle");
         result = timers_run_next(js);
     }
     return result;
@@ -174,7 +174,7 @@ static tn_js_value add_timer(tn_js *js, const tn_js_value *call, size_t count, i
     if (!added || !make_room(self) || !tsearch(added, &self->timers.by_id, by_id)) {
         free(added);
         tn_js_release(js, handle);
-        return tn_js_throw_error(js, TN_JS_RANGE_ERROR, "out of memory");
+        return tn_js_throw_error(js, TN_JS_RANGE_ERROR, "Out of memory");
     }
     schedule(self, added, delay_ns);
     return tn_js_number((double)added->id);

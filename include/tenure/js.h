@@ -328,7 +328,8 @@ static inline void tn_js_keep_alive(tn_js_value value)
 TN_API tn_js_value tn_js_new_bytes(tn_js *js, const void *bytes, size_t size);
 
 /* Returns the memory of an ArrayBuffer, a typed array or a DataView, or fails with NULL. Host and
- * script share it, and it stays in place until the buffer is detached or dies. */
+ * script share it, and it stays in place until the buffer is detached or dies. `size` may be NULL.
+ */
 TN_API void *tn_js_bytes(tn_js *js, tn_js_value value, size_t *size);
 
 /* Frees that memory, of the whole buffer. Scripts then find it empty. */
@@ -339,7 +340,7 @@ TN_API tn_js_value tn_js_detach(tn_js *js, tn_js_value value);
 /* Keeps a value alive until it is released, and can be kept anywhere. */
 typedef struct tn_js_handle tn_js_handle;
 
-/* Fails with NULL. */
+/* The first fails with NULL, and given that, the second fails in turn. */
 TN_API tn_js_handle *tn_js_hold(tn_js *js, tn_js_value value);
 TN_API tn_js_value tn_js_held(tn_js *js, const tn_js_handle *handle);
 

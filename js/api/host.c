@@ -22,7 +22,7 @@ static js_value call_host(js_runtime *rt, js_frame *call)
     rt->frame = call; /* it may have pushed realms */
     js_api_check(rt, result);
     if (self->is_constructor && !js_is_object(result))
-        js_throw_type_error(rt, "a host's constructor returned %s", js_describe(rt, result));
+        js_throw_type_error(rt, "A host's constructor returned %s", js_describe(rt, result));
     return result;
 }
 
@@ -89,7 +89,7 @@ tn_js_value tn_js_new_instance(tn_js *js, const tn_js_class *host_class, tn_js_v
 
 static js_value refuse(js_runtime *rt, const js_request *request)
 {
-    js_throw_type_error(rt, "%s is not an instance of %s", js_describe(rt, request->subject),
+    js_throw_type_error(rt, "%s is not an instance of %s", js_describe_first(rt, request->subject),
                         request->text);
 }
 

@@ -88,7 +88,7 @@ static js_value define(js_runtime *rt, const js_request *request)
 {
     const js_descriptor *wanted = request->pointer;
     if (!js_is_object(request->subject))
-        js_throw_type_error(rt, "cannot define %s on %s, which is not an object", request->text,
+        js_throw_type_error(rt, "Cannot define %s on %s, which is not an object", request->text,
                             js_describe(rt, request->subject));
     if (wanted->getter && wanted->getter != JS_UNDEFINED)
         js_require_callable(rt, wanted->getter);

@@ -146,7 +146,7 @@ static js_realm *realm_of_global(js_runtime *rt, js_value global)
     js_descriptor found;
     if (!js_is_object(global) ||
         !js_ordinary_get_own(rt, js_as_object(global), realm_key(rt), &found))
-        js_throw_type_error(rt, "%s is not a global object", js_describe(rt, global));
+        js_throw_type_error(rt, "%s is not a global object", js_describe_first(rt, global));
     return js_as_cell(found.value);
 }
 
@@ -186,6 +186,8 @@ tn_js_handle *tn_js_hold(tn_js *js, tn_js_value value)
 
 tn_js_value tn_js_held(tn_js *js, const tn_js_handle *handle)
 {
+    if (!handle)
+        return TN_JS_EXCEPTION;
     return *(js_value *)tn_handle_get(js->rt->mutator, (const tn_handle *)handle);
 }
 

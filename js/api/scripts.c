@@ -105,7 +105,7 @@ static const char *text_of_name(js_runtime *rt, js_string *name)
     size_t size;
     const char *text = js_string_to_utf8(rt, name, &size);
     if (strlen(text) != size)
-        js_throw_type_error(rt, "a module's name cannot contain a null character");
+        js_throw_type_error(rt, "A module's name cannot contain a null character");
     return text;
 }
 
@@ -124,7 +124,7 @@ static js_module *load(js_runtime *rt, js_string *name)
     tn_js *js = rt->host;
     js_value loaded = js_api_check(rt, js->options.load_module(js, text_of_name(rt, name)));
     if (!js_is_native(loaded, run_module))
-        js_throw_type_error(rt, "the host's loader gave no compiled module for %s",
+        js_throw_type_error(rt, "The host's loader gave no compiled module for %s",
                             js_describe(rt, js_cell(name)));
     return js_as_cell(((js_native_function *)js_as_cell(loaded))->data[0]);
 }

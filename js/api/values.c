@@ -128,7 +128,7 @@ static js_typed_array view_of(js_runtime *rt, js_value value)
         return *(js_typed_array *)js_as_cell(value);
     if (!js_has_class(value, JS_CLASS_ARRAY_BUFFER))
         js_throw_type_error(rt, "%s is not an ArrayBuffer or a view of one",
-                            js_describe(rt, value));
+                            js_describe_first(rt, value));
     js_array_buffer *buffer = js_as_cell(value);
     return (js_typed_array){.buffer = buffer, .length = buffer->size_bytes, .kind = JS_UINT8};
 }
@@ -137,7 +137,8 @@ static js_value find_bytes(js_runtime *rt, const js_request *request)
 {
     js_typed_array view = view_of(rt, request->value);
     js_require_attached(rt, view.buffer);
-    *(size_t *)request->result = (size_t)view.length << js_element_shift(view.kind);
+    if (request->result)
+        *(size_t *)request->result = (size_t)view.length << js_element_shift(view.kind);
     return js_hide(js_typed_bytes(rt, &view));
 }
 

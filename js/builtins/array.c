@@ -62,7 +62,7 @@ js_value js_array_species(js_runtime *rt, js_object *original)
             return JS_UNDEFINED;
     }
     if (species != JS_UNDEFINED && !js_is_constructor(species))
-        js_throw_type_error(rt, "the species of an array is %s, which is not a constructor",
+        js_throw_type_error(rt, "The species of an array is %s, which is not a constructor",
                             js_describe(rt, species));
     return js_array_maker(rt, species);
 }
@@ -110,7 +110,7 @@ static js_value construct(js_runtime *rt, js_frame *call)
         double length = js_as_number(js_argument(call, 0));
         if (length != (uint32_t)js_double_to_int32(length))
             js_throw_range_error(rt, "%s is not a valid array length",
-                                 js_describe(rt, js_argument(call, 0)));
+                                 js_describe_first(rt, js_argument(call, 0)));
         return js_cell(js_new_array_with_length(rt, shape, (int64_t)length));
     }
     js_object *array = &js_new_array_with_length(rt, shape, count)->object;

@@ -16,7 +16,7 @@ static tn_heap *buffer_heap(js_runtime *rt)
 static js_array_buffer *new_buffer(js_runtime *rt, js_shape *shape, uint64_t size_bytes)
 {
     if (size_bytes > JS_MAX_BUFFER_BYTES)
-        js_throw_range_error(rt, "a buffer cannot have more than %u bytes", JS_MAX_BUFFER_BYTES);
+        js_throw_range_error(rt, "A buffer cannot have more than %u bytes", JS_MAX_BUFFER_BYTES);
     js_array_buffer *buffer = js_new_instance(rt, shape);
     buffer->data = js_new_block(rt, buffer_heap(rt), size_bytes);
     buffer->size_bytes = (uint32_t)size_bytes;
@@ -80,10 +80,10 @@ static js_array_buffer *species_create(js_runtime *rt, js_array_buffer *original
     js_object *made = js_construct(rt, species, species, JS_ARGUMENTS(js_integer(size_bytes)));
     js_array_buffer *buffer = (js_array_buffer *)made;
     if (js_class_of(made) != JS_CLASS_ARRAY_BUFFER || buffer == original)
-        js_throw_type_error(rt, "the species constructor did not make a new ArrayBuffer");
+        js_throw_type_error(rt, "The species constructor did not make a new ArrayBuffer");
     js_require_attached(rt, buffer);
     if (buffer->size_bytes < size_bytes)
-        js_throw_type_error(rt, "the species constructor made too short an ArrayBuffer");
+        js_throw_type_error(rt, "The species constructor made too short an ArrayBuffer");
     return buffer;
 }
 

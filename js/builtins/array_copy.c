@@ -216,7 +216,7 @@ js_value js_array_with(js_runtime *rt, js_frame *call)
     js_sequence self = js_this_array_like(rt, call);
     int64_t index = js_to_offset(rt, js_argument(call, 0), self.length);
     if (index < 0 || index >= self.length)
-        js_throw_range_error(rt, "index %s is outside the array",
+        js_throw_range_error(rt, "Index %s is outside the array",
                              js_describe(rt, js_argument(call, 0)));
     js_splice splice = {.start = index, .removed = 1, .added = 1, .new_length = self.length};
     return spliced_copy(rt, self, splice, (js_value[]){js_argument(call, 1)});

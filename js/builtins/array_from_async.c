@@ -74,7 +74,7 @@ static void map(js_runtime *rt, task *self, js_value value)
 static void take_result(js_runtime *rt, task *self, js_value result)
 {
     if (!js_is_object(result))
-        js_throw_type_error(rt, "the iterator's result is %s, which is not an object",
+        js_throw_type_error(rt, "The iterator's result is %s, which is not an object",
                             js_describe(rt, result));
     if (js_to_boolean(js_get_from(rt, result, JS_KEY(rt, done))))
         succeed(rt, self);

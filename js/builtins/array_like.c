@@ -33,7 +33,7 @@ void js_set_length(js_runtime *rt, js_object *object, int64_t length)
 void js_require_safe_length(js_runtime *rt, int64_t length)
 {
     if (length > JS_MAX_SAFE_INTEGER)
-        js_throw_type_error(rt, "the length would be more than 2**53 - 1");
+        js_throw_type_error(rt, "The length would be more than 2**53 - 1");
 }
 
 js_splice js_read_splice(js_runtime *rt, const js_frame *call, int64_t length)

@@ -76,7 +76,7 @@ js_value js_array_reduce(js_runtime *rt, js_frame *call)
             total = value;
     }
     if (!total)
-        js_throw_type_error(rt, "cannot reduce an empty array with no initial value");
+        js_throw_type_error(rt, "Cannot reduce an empty array with no initial value");
     return total;
 }
 

@@ -15,7 +15,7 @@ void js_detach_buffer(js_runtime *rt, js_array_buffer *buffer);
 JS_INLINE void js_require_attached(js_runtime *rt, const js_array_buffer *buffer)
 {
     if (JS_UNLIKELY(!buffer->data))
-        js_throw_type_error(rt, "the buffer is detached");
+        js_throw_type_error(rt, "The buffer is detached");
 }
 
 /* On a new buffer. */

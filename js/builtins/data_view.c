@@ -8,7 +8,7 @@ static js_value construct(js_runtime *rt, js_frame *call)
 {
     js_require_new(rt, call);
     if (!js_has_class(js_argument(call, 0), JS_CLASS_ARRAY_BUFFER))
-        js_throw_type_error(rt, "a DataView needs an ArrayBuffer, not %s",
+        js_throw_type_error(rt, "A DataView needs an ArrayBuffer, not %s",
                             js_describe(rt, js_argument(call, 0)));
     js_array_buffer *buffer = js_as_cell(js_argument(call, 0));
     int64_t offset_bytes = js_to_index(rt, js_argument(call, 1), "byte offset");
@@ -17,7 +17,7 @@ static js_value construct(js_runtime *rt, js_frame *call)
     if (room >= 0 && js_argument(call, 2) != JS_UNDEFINED)
         length = js_to_index(rt, js_argument(call, 2), "byte length");
     if (room < 0 || length > room)
-        js_throw_range_error(rt, "the view would reach past the end of its buffer");
+        js_throw_range_error(rt, "The view would reach past the end of its buffer");
     js_shape *shape = js_shape_for_new(rt, js_new_target(call), JS_DATA_VIEW);
     js_require_attached(rt, buffer);
     return js_cell(js_new_view(rt, shape, JS_UINT8, buffer, offset_bytes, length));
@@ -61,7 +61,7 @@ JS_INLINE void *locate(js_runtime *rt, const js_typed_array *view, int64_t offse
 {
     js_require_attached(rt, view->buffer);
     if ((size_t)offset_bytes + js_size_of_elements(kind, 1) > view->length)
-        js_throw_range_error(rt, "the offset is outside the DataView");
+        js_throw_range_error(rt, "The offset is outside the DataView");
     return js_buffer_bytes(rt, view->buffer, view->offset_bytes + (uint32_t)offset_bytes);
 }
 

@@ -43,7 +43,7 @@ static double full_year(double year)
 static js_value format(js_runtime *rt, double time, js_date_style style)
 {
     if (isnan(time) && style == JS_DATE_STYLE_ISO)
-        js_throw_range_error(rt, "an invalid Date has no ISO form");
+        js_throw_range_error(rt, "An invalid Date has no ISO form");
     if (isnan(time))
         return js_cell(js_string_of_ascii(rt, "Invalid Date"));
     char text[JS_DATE_BUFFER_SIZE];
@@ -214,7 +214,7 @@ static js_value to_primitive(js_runtime *rt, js_frame *call)
     js_value hint = js_argument(call, 0);
     js_key name = js_is_string(hint) ? js_to_key(rt, hint) : JS_HOLE;
     if (name != JS_KEY(rt, number) && name != JS_KEY(rt, string) && name != JS_KEY(rt, default))
-        js_throw_type_error(rt, "a hint must be \"number\", \"string\" or \"default\", not %s",
+        js_throw_type_error(rt, "A hint must be \"number\", \"string\" or \"default\", not %s",
                             js_describe(rt, hint));
     return js_ordinary_to_primitive(rt, js_as_object(js_this(call)),
                                     name == JS_KEY(rt, number) ? JS_HINT_NUMBER : JS_HINT_STRING);

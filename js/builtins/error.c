@@ -108,7 +108,7 @@ static js_value set_stack(js_runtime *rt, js_frame *call)
 
 static js_value capture_stack_trace(js_runtime *rt, js_frame *call)
 {
-    js_object *object = js_require_object(rt, js_argument(call, 0), "a stack's holder");
+    js_object *object = js_require_object(rt, js_argument(call, 0), "A stack's holder");
     js_value below = js_argument(call, 1);
     const js_object *skipped = js_is_callable(below) ? js_as_object(below) : call->callee;
     if (js_class_of(object) == JS_CLASS_ERROR && !js_has_own(rt, object, JS_KEY(rt, stack))) {
@@ -127,6 +127,9 @@ static void finish(js_runtime *rt, js_builtin_objects *made)
     js_value name = ((js_native_function *)made->constructor)->name;
     js_define(rt, made->prototype, JS_KEY(rt, name), name, JS_HIDDEN);
     js_define(rt, made->prototype, JS_KEY(rt, message), js_cell(rt->roots.empty_string), JS_HIDDEN);
+    if (((js_native_function *)made->constructor)->variant == JS_ERROR)
+        js_define(rt, made->constructor, JS_KEY(rt, stackTraceLimit),
+                  js_int(JS_DEFAULT_TRACE_LIMIT), JS_ORDINARY);
 }
 
 static const js_member statics[] = {JS_METHOD("captureStackTrace", capture_stack_trace, 2), {0}};

@@ -177,7 +177,8 @@ static bool is_plain_sloppy_function(js_value value)
 static js_value throw_type_error(js_runtime *rt, js_frame *call)
 {
     if (call->argument_count || !is_plain_sloppy_function(js_this(call)))
-        js_throw_type_error(rt, "caller, callee and arguments may not be used on this object");
+        js_throw_type_error(
+            rt, "The properties caller, callee and arguments may not be used on this object");
     return JS_UNDEFINED;
 }
 

@@ -5,7 +5,7 @@
 static js_value resume(js_runtime *rt, js_coroutine *generator, js_resumption how, js_value value)
 {
     if (generator->state == JS_COROUTINE_RUNNING)
-        js_throw_type_error(rt, "the generator is already running");
+        js_throw_type_error(rt, "The generator is already running");
     if (generator->state == JS_COROUTINE_STARTING && how != JS_RESUME_NEXT)
         js_coroutine_finish(rt, generator);
     if (generator->state != JS_COROUTINE_DONE)

@@ -22,11 +22,11 @@ js_iteration js_this_iterator_with_callback(js_runtime *rt, const js_frame *call
 js_iteration js_iteration_flatten(js_runtime *rt, js_value source)
 {
     if (!js_is_string(source))
-        js_require_object(rt, source, "an iterator or an iterable");
+        js_require_object(rt, source, "An iterator or an iterable");
     js_value method = js_get_method(rt, source, JS_KEY(rt, symbol_iterator));
     if (method != JS_UNDEFINED)
         return js_iteration_open_with(rt, source, method);
-    return js_iteration_of(rt, js_require_object(rt, source, "an iterator"));
+    return js_iteration_of(rt, js_require_object(rt, source, "An iterator"));
 }
 
 /* ---- Using an iterator up ---- */
@@ -74,7 +74,7 @@ static js_value reduce(js_runtime *rt, js_frame *call)
                .result = call->argument_count > 1 ? js_argument(call, 1) : JS_HOLE};
     js_iterate(rt, js_this_iterator_with_callback(rt, call), accumulate, &v);
     if (!v.result)
-        js_throw_type_error(rt, "cannot reduce an empty iterator without an initial value");
+        js_throw_type_error(rt, "Cannot reduce an empty iterator without an initial value");
     return v.result;
 }
 
@@ -165,7 +165,7 @@ static js_value set_on_heir(js_runtime *rt, js_frame *call)
     js_object *self = js_as_object(js_this_iterator(rt, call).iterator);
     js_key key = rt->roots.keys[js_callee(call)->variant];
     if (self == js_builtin_of(rt, JS_ITERATOR)->prototype)
-        js_throw_type_error(rt, "cannot assign to '%s' of Iterator.prototype",
+        js_throw_type_error(rt, "Cannot assign to '%s' of Iterator.prototype",
                             js_describe_key(rt, key));
     if (js_has_own(rt, self, key))
         js_set(rt, self, key, js_argument(call, 0));

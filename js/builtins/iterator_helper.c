@@ -60,7 +60,7 @@ static js_value next_flattened(js_runtime *rt, turn *t)
         js_value mapped = next_mapped(rt, t);
         if (!mapped)
             return JS_HOLE;
-        js_require_object(rt, mapped, "what flatMap's callback returns");
+        js_require_object(rt, mapped, "What flatMap's callback returns");
         t->inner = js_iteration_flatten(rt, mapped);
         store_iteration(rt, t->helper, &t->helper->inner, t->inner);
     }
@@ -126,7 +126,7 @@ static js_value resume(js_runtime *rt, helper *self, js_task *task, helper_state
 {
     js_check_stack(rt);
     if (self->state == RUNNING)
-        js_throw_type_error(rt, "the iterator helper is already running");
+        js_throw_type_error(rt, "The iterator helper is already running");
     if (self->state == DONE)
         return JS_HOLE;
 
@@ -188,7 +188,7 @@ static js_value read_limit(js_runtime *rt, void *call)
     js_value number = js_number(js_to_number(rt, js_argument(call, 0)));
     double limit = trunc(js_as_number(number));
     if (!(limit >= 0) || (limit > (double)JS_MAX_SAFE_INTEGER && isfinite(limit)))
-        js_throw_range_error(rt, "the limit must be from 0 to 2^53 - 1, or Infinity, not %s",
+        js_throw_range_error(rt, "The limit must be from 0 to 2^53 - 1, or Infinity, not %s",
                              js_describe(rt, number));
     return js_double(limit);
 }

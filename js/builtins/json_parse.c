@@ -37,7 +37,7 @@ static JS_COLD _Noreturn void fail(const parser *p, const char *expected)
     else if (unit != END_OF_TEXT)
         snprintf(found, sizeof found, "U+%04X", (uint16_t)unit);
     js_throw_syntax_error(p->rt,
-                          "expected %s but found %s in JSON at position %u (line %u, column %u)",
+                          "Expected %s but found %s in JSON at position %u (line %u, column %u)",
                           expected, found, p->at, line, p->at - line_start + 1);
 }
 

@@ -132,7 +132,7 @@ static void enter(writer *w, js_key key, js_object *object, uint16_t bracket)
         is_cycle |= !js_set_add(w->rt, w->deep, js_cell(object));
     }
     if (is_cycle)
-        js_throw_type_error(w->rt, "cannot write a circular structure as JSON: '%s' closes a cycle",
+        js_throw_type_error(w->rt, "Cannot write a circular structure as JSON: '%s' closes a cycle",
                             js_describe_key(w->rt, key));
     w->depth++;
     write_unit(w, bracket);
@@ -161,7 +161,7 @@ static void write_array(writer *w, js_key own_key, js_object *array)
     enter(w, own_key, array, '[');
     int64_t length = js_length_of(rt, array);
     if (length > JS_MAX_STRING_LENGTH / 2)
-        js_throw_range_error(rt, "the array is too long for its JSON to fit in a string");
+        js_throw_range_error(rt, "The array is too long for its JSON to fit in a string");
     for (uint32_t i = 0; i < length; i++) {
         js_poll(rt);
         js_key key = js_index_key(i);
@@ -220,7 +220,7 @@ static void write_value(writer *w, js_key key, js_value value)
     else if (!js_is_cell(value))
         js_builder_add_ascii(w->rt, &w->text, "null");
     else if (js_is_bigint(value))
-        js_throw_type_error(w->rt, "cannot write a BigInt as JSON");
+        js_throw_type_error(w->rt, "Cannot write a BigInt as JSON");
     else if (js_is_array(w->rt, value))
         write_array(w, key, js_as_object(value));
     else

@@ -129,7 +129,7 @@ static js_value next_of_set(js_runtime *rt, js_frame *call)
 
 js_value js_read_entry(js_runtime *rt, js_value entry, js_value *value)
 {
-    js_object *pair = js_require_object(rt, entry, "an entry");
+    js_object *pair = js_require_object(rt, entry, "An entry");
     js_value key = js_get_index(rt, pair, 0);
     *value = js_get_index(rt, pair, 1);
     return key;

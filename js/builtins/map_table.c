@@ -53,11 +53,11 @@ JS_INLINE probe probe_for(js_runtime *rt, js_value key)
             return (probe){key, (uint32_t)tn_hash_of(js_as_cell(key)), false};
         if (flags & JS_CELL_SYMBOL)
             return (probe){key, js_name_hash(key), false};
-        return (probe){key, js_bigint_hash(js_as_cell(key)), true};
+        return (probe){key, js_bigint_hash(rt, js_as_cell(key)), true};
     }
     if (!js_is_int(key) && js_is_number(key))
         key = js_number(js_as_double(key) + 0.0); /* the sum turns -0 into 0 */
-    return (probe){key, (uint32_t)((key ^ key >> 32) * 0x9e3779b97f4a7c15 >> 32), false};
+    return (probe){key, js_hash_word(js_hash_seed(rt), key), false};
 }
 
 /* The link that leads to the key's entry, or NULL. The map has a table. */
@@ -154,7 +154,7 @@ js_map_entry *js_map_ensure(js_runtime *rt, js_map *map, js_value key)
     if (link)
         return follow(map, *link);
     if (JS_UNLIKELY(map->size == JS_MAX_MAP_SIZE))
-        js_throw_range_error(rt, "a Map or a Set can hold at most %u entries", JS_MAX_MAP_SIZE);
+        js_throw_range_error(rt, "A Map or a Set can hold at most %u entries", JS_MAX_MAP_SIZE);
     if (JS_UNLIKELY(map->used == map->capacity))
         rebuild(rt, map);
     js_map_entry *entry = entry_at(map, map->used++);

@@ -64,7 +64,7 @@ static js_value to_string(js_runtime *rt, js_frame *call)
 static int check_digit_count(js_runtime *rt, double count, int minimum)
 {
     if (count < minimum || count > JS_MAX_FORMAT_DIGITS)
-        js_throw_range_error(rt, "the number of digits must be from %d to %d", minimum,
+        js_throw_range_error(rt, "The number of digits must be from %d to %d", minimum,
                              JS_MAX_FORMAT_DIGITS);
     return (int)count;
 }

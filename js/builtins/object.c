@@ -134,7 +134,7 @@ static js_value group_by(js_runtime *rt, js_frame *call)
 
 static js_value define_property(js_runtime *rt, js_frame *call)
 {
-    js_object *object = js_require_object(rt, js_argument(call, 0), "a property's holder");
+    js_object *object = js_require_object(rt, js_argument(call, 0), "A property's holder");
     js_key key = js_to_key(rt, js_argument(call, 1));
     js_descriptor wanted = js_to_descriptor(rt, js_argument(call, 2));
     js_define_or_throw(rt, object, key, &wanted);
@@ -170,7 +170,7 @@ static js_value define_all(js_runtime *rt, js_object *object, js_value descripto
 
 static js_value define_properties(js_runtime *rt, js_frame *call)
 {
-    js_object *object = js_require_object(rt, js_argument(call, 0), "a property's holder");
+    js_object *object = js_require_object(rt, js_argument(call, 0), "A property's holder");
     return define_all(rt, object, js_argument(call, 1));
 }
 
@@ -218,7 +218,7 @@ static js_value set_prototype_of(js_runtime *rt, js_frame *call)
 {
     js_value target = js_argument(call, 0);
     if (js_is_nullish(target))
-        js_throw_type_error(rt, "cannot set the prototype of %s", js_describe(rt, target));
+        js_throw_type_error(rt, "Cannot set the prototype of %s", js_describe(rt, target));
     js_object *prototype = js_require_prototype(rt, js_argument(call, 1));
     if (js_is_object(target))
         js_set_prototype_or_throw(rt, js_as_object(target), prototype);
@@ -242,7 +242,7 @@ static js_value set_integrity(js_runtime *rt, js_frame *call)
         return target;
     if (level == CLOSED ? !js_prevent_extensions(rt, js_as_object(target))
                         : !js_seal(rt, js_as_object(target), level == FROZEN))
-        js_throw_type_error(rt, "the object refused to stop being extensible");
+        js_throw_type_error(rt, "The object refused to stop being extensible");
     return target;
 }
 

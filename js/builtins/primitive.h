@@ -30,7 +30,7 @@ static inline unsigned js_to_radix(js_runtime *rt, js_value value)
 {
     double radix = value == JS_UNDEFINED ? 10 : js_to_integer(rt, value);
     if (radix < 2 || radix > 36)
-        js_throw_range_error(rt, "a radix must be from 2 to 36");
+        js_throw_range_error(rt, "A radix must be from 2 to 36");
     return (unsigned)radix;
 }
 

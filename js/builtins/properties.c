@@ -27,14 +27,14 @@ static js_value read_accessor(js_runtime *rt, js_object *object, js_key key)
 {
     js_value function = read_field(rt, object, key);
     if (function && function != JS_UNDEFINED && !js_is_callable(function))
-        js_throw_type_error(rt, "a descriptor's %s must be a function, not %s",
+        js_throw_type_error(rt, "A descriptor's %s must be a function, not %s",
                             js_describe_key(rt, key), js_describe(rt, function));
     return function;
 }
 
 js_descriptor js_to_descriptor(js_runtime *rt, js_value value)
 {
-    js_object *object = js_require_object(rt, value, "a property descriptor");
+    js_object *object = js_require_object(rt, value, "A property descriptor");
     js_descriptor descriptor = {0};
     read_flag(rt, object, JS_KEY(rt, enumerable), JS_ENUMERABLE, &descriptor);
     read_flag(rt, object, JS_KEY(rt, configurable), JS_CONFIGURABLE, &descriptor);
@@ -43,7 +43,7 @@ js_descriptor js_to_descriptor(js_runtime *rt, js_value value)
     descriptor.getter = read_accessor(rt, object, JS_KEY(rt, get));
     descriptor.setter = read_accessor(rt, object, JS_KEY(rt, set));
     if (js_is_accessor_descriptor(&descriptor) && js_is_data_descriptor(&descriptor))
-        js_throw_type_error(rt, "a descriptor cannot have get or set as well as value or writable");
+        js_throw_type_error(rt, "A descriptor cannot have get or set as well as value or writable");
     return descriptor;
 }
 
@@ -98,7 +98,7 @@ js_object *js_require_prototype(js_runtime *rt, js_value value)
     if (value == JS_NULL)
         return NULL;
     if (!js_is_object(value))
-        js_throw_type_error(rt, "a prototype must be an object or null, not %s",
+        js_throw_type_error(rt, "A prototype must be an object or null, not %s",
                             js_describe(rt, value));
     return js_as_object(value);
 }
@@ -118,6 +118,6 @@ static const char *why_prototype_is_refused(const js_object *object, const js_ob
 void js_set_prototype_or_throw(js_runtime *rt, js_object *object, js_object *prototype)
 {
     if (!js_set_prototype(rt, object, prototype))
-        js_throw_type_error(rt, "cannot set the prototype: %s",
+        js_throw_type_error(rt, "Cannot set the prototype: %s",
                             why_prototype_is_refused(object, prototype));
 }

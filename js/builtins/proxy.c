@@ -22,7 +22,7 @@ JS_INLINE trap find_trap(js_runtime *rt, const js_object *proxy, js_key name)
     js_check_stack(rt);
     js_poll(rt);
     if (found.handler == JS_NULL)
-        js_throw_type_error(rt, "cannot perform %s on a proxy that has been revoked",
+        js_throw_type_error(rt, "Cannot perform %s on a proxy that has been revoked",
                             js_describe_key(rt, name));
     found.function = js_get_method(rt, found.handler, name);
     return found;
@@ -52,9 +52,9 @@ static JS_COLD _Noreturn void refuse(js_runtime *rt, const trap *found, js_key k
 {
     const char *name = js_describe_key(rt, found->name);
     if (key)
-        js_throw_type_error(rt, "the proxy's %s trap, for '%s', %s", name, js_describe_key(rt, key),
+        js_throw_type_error(rt, "The proxy's %s trap, for '%s', %s", name, js_describe_key(rt, key),
                             fault);
-    js_throw_type_error(rt, "the proxy's %s trap %s", name, fault);
+    js_throw_type_error(rt, "The proxy's %s trap %s", name, fault);
 }
 
 /* ---- Prototypes and extensibility ---- */
@@ -252,14 +252,14 @@ static bool set(js_runtime *rt, js_object *proxy, js_key key, js_value value, js
 
 static js_list read_keys(js_runtime *rt, js_value answer)
 {
-    js_object *source = js_require_object(rt, answer, "the result of a proxy's ownKeys trap");
+    js_object *source = js_require_object(rt, answer, "The result of a proxy's ownKeys trap");
     js_list keys = {0};
     int64_t length = js_length_of(rt, source);
     for (int64_t i = 0; i < length; i++) {
         js_poll(rt);
         js_value key = js_get_index(rt, source, i);
         if (!js_is_string(key) && !js_is_symbol(key))
-            js_throw_type_error(rt, "a key must be a string or a symbol, not %s",
+            js_throw_type_error(rt, "A key must be a string or a symbol, not %s",
                                 js_describe(rt, key));
         js_list_add(rt, &keys, js_to_key(rt, key));
     }
@@ -377,8 +377,8 @@ static void set_parties(js_runtime *rt, js_native_function *proxy, js_value targ
 
 static js_value new_proxy(js_runtime *rt, js_value target, js_value handler)
 {
-    js_require_object(rt, target, "a proxy's target");
-    js_require_object(rt, handler, "a proxy's handler");
+    js_require_object(rt, target, "A proxy's target");
+    js_require_object(rt, handler, "A proxy's handler");
     js_class class = js_is_callable(target) ? JS_CLASS_CALLABLE_PROXY : JS_CLASS_PROXY;
     js_native_function *proxy = js_new_instance(
         rt, js_root_shape(rt, class, NULL, 0, JS_SHAPE_EXOTIC_INDICES | JS_SHAPE_EXOTIC_NAMES));

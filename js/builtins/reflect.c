@@ -4,7 +4,7 @@
 
 static js_object *target_of(js_runtime *rt, const js_frame *call)
 {
-    return js_require_object(rt, js_argument(call, 0), "the target");
+    return js_require_object(rt, js_argument(call, 0), "The target");
 }
 
 typedef struct property {
@@ -34,7 +34,7 @@ static js_value apply(js_runtime *rt, js_frame *call)
 static js_value require_constructor(js_runtime *rt, js_value value)
 {
     if (!js_is_constructor(value))
-        js_throw_type_error(rt, "%s is not a constructor", js_describe(rt, value));
+        js_throw_type_error(rt, "%s is not a constructor", js_describe_first(rt, value));
     return value;
 }
 

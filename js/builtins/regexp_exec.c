@@ -6,7 +6,7 @@ static JS_COLD _Noreturn void throw_for_match(js_runtime *rt, js_regexp_status s
     if (status == JS_REGEXP_INTERRUPTED)
         js_throw(rt, JS_TERMINATION);
     if (status == JS_REGEXP_TOO_DEEP)
-        js_throw_range_error(rt, "regular expression has too many places to backtrack to");
+        js_throw_range_error(rt, "Regular expression has too many places to backtrack to");
     js_throw_out_of_memory(rt);
 }
 
@@ -203,12 +203,12 @@ js_object *js_regexp_exec(js_runtime *rt, js_object *regexp, js_string *subject)
     js_value exec = js_get(rt, regexp, JS_KEY(rt, exec));
     if (!js_is_callable(exec)) {
         if (js_class_of(regexp) != JS_CLASS_REGEXP)
-            js_throw_type_error(rt, "an object with no exec method is not a regular expression");
+            js_throw_type_error(rt, "An object with no exec method is not a regular expression");
         return exec_builtin(rt, (js_regexp *)regexp, subject);
     }
     js_value result = js_call(rt, exec, js_cell(regexp), JS_ARGUMENTS(js_cell(subject)));
     if (result != JS_NULL && !js_is_object(result))
-        js_throw_type_error(rt, "exec returned %s, which is neither an object nor null",
+        js_throw_type_error(rt, "The method exec returned %s, which is neither an object nor null",
                             js_describe(rt, result));
     return result == JS_NULL ? NULL : js_as_object(result);
 }

@@ -7,7 +7,8 @@ js_value js_regexp_compile_method(js_runtime *rt, js_frame *call)
     js_value source = js_argument(call, 0), flags = js_argument(call, 1);
     bool is_copy = js_has_class(source, JS_CLASS_REGEXP);
     if (is_copy && flags != JS_UNDEFINED)
-        js_throw_type_error(rt, "compile takes no flags along with a regular expression");
+        js_throw_type_error(rt,
+                            "The method compile takes no flags along with a regular expression");
     js_pattern *pattern =
         is_copy ? ((js_regexp *)js_as_cell(source))->pattern : js_pattern_of(rt, source, flags);
     js_store_cell(rt, regexp, &regexp->pattern, pattern);

@@ -44,7 +44,7 @@ static _Noreturn void throw_for_pattern(js_runtime *rt, js_string *source, js_re
 {
     if (status == JS_REGEXP_OUT_OF_MEMORY)
         js_throw_out_of_memory(rt);
-    js_throw_syntax_error(rt, "invalid regular expression %s: %s", quote(rt, source), message);
+    js_throw_syntax_error(rt, "Invalid regular expression %s: %s", quote(rt, source), message);
 }
 
 /* Leaves `*program` in rt->zone. With NULL for that, it only checks the pattern. */
@@ -103,7 +103,7 @@ static unsigned parse_flags(js_runtime *rt, js_string *text)
 {
     unsigned flags;
     if (!js_regexp_parse_flags(js_string_chars(rt, text), &flags))
-        js_throw_syntax_error(rt, "invalid regular expression flags %s",
+        js_throw_syntax_error(rt, "Invalid regular expression flags %s",
                               js_describe(rt, js_cell(text)));
     return flags;
 }

@@ -87,7 +87,7 @@ static void replace_result(js_runtime *rt, js_replacer *replacer, js_object *res
     uint32_t start = (uint32_t)js_to_clamped(rt, js_get(rt, result, JS_KEY(rt, index)), 0,
                                              replacer->subject->length);
     if (count > JS_MAX_ARGUMENTS)
-        js_throw_range_error(rt, "exec returned too many captures");
+        js_throw_range_error(rt, "The method exec returned too many captures");
     js_list captures = {0};
     js_list_add(rt, &captures, js_cell(matched));
     for (int64_t i = 1; i < count; i++, js_poll(rt)) {

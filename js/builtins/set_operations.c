@@ -14,13 +14,13 @@ static operands operands_of(js_runtime *rt, const js_frame *call)
 {
     operands both = {.self = js_this_of_class(rt, call, JS_CLASS_SET, "a Set"),
                      .other = js_argument(call, 0)};
-    js_object *other = js_require_object(rt, both.other, "the other set");
+    js_object *other = js_require_object(rt, both.other, "The other set");
     double size = js_to_number(rt, js_get(rt, other, JS_KEY(rt, size)));
     if (isnan(size))
-        js_throw_type_error(rt, "the other set's size is not a number");
+        js_throw_type_error(rt, "The other set's size is not a number");
     both.other_size = trunc(size);
     if (both.other_size < 0)
-        js_throw_range_error(rt, "the other set's size is negative");
+        js_throw_range_error(rt, "The other set's size is negative");
     both.has = js_require_callable(rt, js_get(rt, other, JS_KEY(rt, has)));
     both.keys = js_require_callable(rt, js_get(rt, other, js_key_of_ascii(rt, "keys")));
     return both;

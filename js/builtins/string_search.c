@@ -6,7 +6,7 @@ static js_string *needle_that_is_no_regexp(js_runtime *rt, const js_frame *call)
 {
     js_value needle = js_argument(call, 0);
     if (js_is_object(needle) && js_is_regexp(rt, needle))
-        js_throw_type_error(rt, "the text to look for must not be a regular expression");
+        js_throw_type_error(rt, "The text to look for must not be a regular expression");
     return js_to_string(rt, needle);
 }
 

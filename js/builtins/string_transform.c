@@ -137,7 +137,7 @@ static js_normal_form to_normal_form(js_runtime *rt, js_value value)
     for (size_t form = 0; form < JS_COUNT_OF(names); form++)
         if (js_chars_equal(js_string_chars(rt, name), js_chars_of_ascii(names[form])))
             return (js_normal_form)form;
-    js_throw_range_error(rt, "the normal form %s is not one of NFC, NFD, NFKC and NFKD",
+    js_throw_range_error(rt, "The normal form %s is not one of NFC, NFD, NFKC and NFKD",
                          js_describe(rt, js_cell(name)));
 }
 

@@ -31,7 +31,7 @@ static js_value key_for(js_runtime *rt, js_frame *call)
 {
     js_value value = js_argument(call, 0);
     if (!js_is_symbol(value))
-        js_throw_type_error(rt, "%s is not a symbol", js_describe(rt, value));
+        js_throw_type_error(rt, "%s is not a symbol", js_describe_first(rt, value));
     const js_symbol *symbol = js_as_cell(value);
     return symbol->flags & JS_SYMBOL_REGISTERED ? symbol->description : JS_UNDEFINED;
 }

@@ -66,7 +66,7 @@ static js_value fill(js_runtime *rt, js_frame *call)
 static void require_room(js_runtime *rt, const js_typed_array *target, int64_t at, int64_t count)
 {
     if (at + count > target->length)
-        js_throw_range_error(rt, "the source does not fit in the typed array at that offset");
+        js_throw_range_error(rt, "The source does not fit in the typed array at that offset");
 }
 
 static js_value set(js_runtime *rt, js_frame *call)
@@ -74,7 +74,7 @@ static js_value set(js_runtime *rt, js_frame *call)
     js_typed_array *self = js_this_typed_array(rt, call);
     int64_t at = js_to_clamped(rt, js_argument(call, 1), -1, JS_MAX_SAFE_INTEGER);
     if (at < 0)
-        js_throw_range_error(rt, "the offset is negative");
+        js_throw_range_error(rt, "The offset is negative");
     js_require_attached(rt, self->buffer);
     js_object *source = js_to_object(rt, js_argument(call, 0));
     if (js_class_of(source) == JS_CLASS_TYPED_ARRAY) {
@@ -189,7 +189,7 @@ static js_value with(js_runtime *rt, js_frame *call)
     int64_t index = js_to_offset(rt, js_argument(call, 0), self->length);
     js_value element = js_to_element(rt, self->kind, js_argument(call, 1));
     if (!js_typed_has(self, (uint64_t)index))
-        js_throw_range_error(rt, "index %s is outside the typed array",
+        js_throw_range_error(rt, "Index %s is outside the typed array",
                              js_describe(rt, js_argument(call, 0)));
     js_typed_array *copy = copy_of(rt, self);
     js_typed_set(rt, copy, index, element);

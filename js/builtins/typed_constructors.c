@@ -32,7 +32,7 @@ static void require_whole_elements(js_runtime *rt, js_element_kind kind, int64_t
 {
     size_t element_size = js_size_of_elements(kind, 1);
     if ((size_t)bytes & (element_size - 1))
-        js_throw_range_error(rt, "the %s is not a multiple of %zu", what, element_size);
+        js_throw_range_error(rt, "The %s is not a multiple of %zu", what, element_size);
 }
 
 static js_typed_array *on_buffer(js_runtime *rt, const js_frame *call, js_shape *shape,
@@ -47,7 +47,7 @@ static js_typed_array *on_buffer(js_runtime *rt, const js_frame *call, js_shape 
     if (takes_rest)
         require_whole_elements(rt, kind, buffer->size_bytes, "buffer's length");
     if ((size_t)offset_bytes + js_size_of_elements(kind, length) > buffer->size_bytes)
-        js_throw_range_error(rt, "the typed array would reach past the end of its buffer");
+        js_throw_range_error(rt, "The typed array would reach past the end of its buffer");
     if (takes_rest)
         length = (buffer->size_bytes - offset_bytes) >> js_element_shift(kind);
     return js_new_view(rt, shape, kind, buffer, offset_bytes, length);
@@ -99,11 +99,13 @@ static js_typed_array *create_with(js_runtime *rt, js_value constructor, uint32_
 {
     js_object *made = js_construct(rt, constructor, constructor, count, arguments);
     if (js_class_of(made) != JS_CLASS_TYPED_ARRAY)
-        js_throw_type_error(rt, "%s did not make a typed array", js_describe(rt, constructor));
+        js_throw_type_error(rt, "%s did not make a typed array",
+                            js_describe_first(rt, constructor));
     js_typed_array *array = (js_typed_array *)made;
     js_require_attached(rt, array->buffer);
     if (count == 1 && array->length < js_as_number(arguments[0]))
-        js_throw_type_error(rt, "%s made too short a typed array", js_describe(rt, constructor));
+        js_throw_type_error(rt, "%s made too short a typed array",
+                            js_describe_first(rt, constructor));
     return array;
 }
 

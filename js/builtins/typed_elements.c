@@ -57,7 +57,7 @@ void js_typed_copy_values(js_runtime *rt, js_typed_array *target, int64_t at, js
 void js_require_same_content(js_runtime *rt, js_element_kind a, js_element_kind b)
 {
     if (js_holds_bigints(a) != js_holds_bigints(b))
-        js_throw_type_error(rt, "cannot mix typed arrays of BigInts and of numbers");
+        js_throw_type_error(rt, "Cannot mix typed arrays of BigInts and of numbers");
 }
 
 static bool is_integer_kind(js_element_kind kind)

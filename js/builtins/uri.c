@@ -75,7 +75,7 @@ static uint32_t encode_one(js_runtime *rt, js_builder *out, js_chars text, uint3
     (void)marks;
     uint32_t code = js_chars_code_point_at(text, index);
     if (js_is_lead_surrogate(code) || js_is_trail_surrogate(code))
-        js_throw_error(rt, JS_URI_ERROR, "cannot encode the lone surrogate at index %u", index);
+        js_throw_error(rt, JS_URI_ERROR, "Cannot encode the lone surrogate at index %u", index);
     char bytes[JS_UTF8_MAX_BYTES];
     size_t count = js_utf8_encode_one(code, bytes);
     for (size_t i = 0; i < count; i++)
@@ -100,12 +100,12 @@ static uint32_t decode_one(js_runtime *rt, js_builder *out, js_chars text, uint3
     }
     if (!count)
         js_throw_error(rt, JS_URI_ERROR,
-                       "the %% at index %u is not followed by two hexadecimal digits", index);
+                       "The %% at index %u is not followed by two hexadecimal digits", index);
 
     const uint8_t *next = bytes;
     uint32_t code = js_utf8_decode_one(&next, bytes + count);
     if (code == JS_UTF8_INVALID)
-        js_throw_error(rt, JS_URI_ERROR, "the escapes at index %u are not valid UTF-8", index);
+        js_throw_error(rt, JS_URI_ERROR, "The escapes at index %u are not valid UTF-8", index);
     uint32_t end = index + (uint32_t)(next - bytes) * ESCAPE_LENGTH;
     if (is_among(code, marks))
         js_builder_add_chars(rt, out, js_chars_slice(text, index, end));

@@ -43,7 +43,7 @@ static void rebuild(js_runtime *rt, js_weak_map *map)
     for (uint32_t i = 0; i < map->capacity; js_poll_at(rt, i++))
         live_count += js_weak_key_at(rt, map, i) != NULL;
     if (live_count >= JS_MAX_MAP_SIZE)
-        js_throw_range_error(rt, "a WeakMap or a WeakSet has too many entries");
+        js_throw_range_error(rt, "A WeakMap or a WeakSet has too many entries");
     while (capacity < 2 * live_count)
         capacity *= 2;
 
@@ -127,7 +127,7 @@ static js_value has(js_runtime *rt, js_frame *call)
 static js_value put(js_runtime *rt, js_frame *call)
 {
     js_weak_map *map = this_collection(rt, call);
-    js_value key = js_require_weak_key(rt, js_argument(call, 0), "a weak key");
+    js_value key = js_require_weak_key(rt, js_argument(call, 0), "A weak key");
     bool has_values = js_class_of(map) == JS_CLASS_WEAK_MAP;
     js_weak_map_put(rt, map, key, has_values ? js_argument(call, 1) : JS_TRUE);
     return js_cell(map);

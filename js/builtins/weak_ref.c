@@ -35,7 +35,7 @@ void js_clear_kept_objects(js_runtime *rt)
 static js_value construct_ref(js_runtime *rt, js_frame *call)
 {
     js_require_new(rt, call);
-    void *target = js_as_cell(js_require_weak_key(rt, js_argument(call, 0), "a WeakRef's target"));
+    void *target = js_as_cell(js_require_weak_key(rt, js_argument(call, 0), "A WeakRef's target"));
     weak_ref *ref = js_construct_builtin(rt, call, JS_WEAK_REF);
     js_store_cell(rt, ref, &ref->target, target);
     keep(rt, ref, target);
@@ -189,11 +189,11 @@ static void list_by_token(js_runtime *rt, js_weak_map *by_token, registration *e
 static js_value register_target(js_runtime *rt, js_frame *call)
 {
     registry *self = js_this_of_class(rt, call, JS_CLASS_REGISTRY, "a FinalizationRegistry");
-    js_value target = js_require_weak_key(rt, js_argument(call, 0), "the target");
+    js_value target = js_require_weak_key(rt, js_argument(call, 0), "The target");
     js_value held = js_argument(call, 1), token = js_argument(call, 2);
     if (held == target)
-        js_throw_type_error(rt, "the held value cannot be the target, which it would keep alive");
-    token = token == JS_UNDEFINED ? JS_HOLE : js_require_weak_key(rt, token, "a token");
+        js_throw_type_error(rt, "The held value cannot be the target, which it would keep alive");
+    token = token == JS_UNDEFINED ? JS_HOLE : js_require_weak_key(rt, token, "A token");
 
     registration *entry = js_new_cell(rt, JS_CLASS_REGISTRATION);
     js_store_cell(rt, entry, &entry->target, js_as_cell(target));
@@ -210,7 +210,7 @@ static js_value register_target(js_runtime *rt, js_frame *call)
 static js_value unregister(js_runtime *rt, js_frame *call)
 {
     registry *self = js_this_of_class(rt, call, JS_CLASS_REGISTRY, "a FinalizationRegistry");
-    js_value token = js_require_weak_key(rt, js_argument(call, 0), "a token");
+    js_value token = js_require_weak_key(rt, js_argument(call, 0), "A token");
     if (self->spent_count > self->count / 2)
         sweep(rt, self);
     if (!self->by_token) {

@@ -135,7 +135,7 @@ static void delete_property(js_compiler *c, const js_node *node, js_label skip, 
     if (node->left->kind == JS_NODE_SUPER) {
         js_compile_reference(c, node, NULL);
         js_point_at(c, node->caret);
-        js_emit_error(c, JS_THROWN_REFERENCE_ERROR, NULL, "a property of super cannot be deleted");
+        js_emit_error(c, JS_THROWN_REFERENCE_ERROR, NULL, "A property of super cannot be deleted");
         return;
     }
     link_chain chain = {.spare = js_temporary(c, to), .skip = skip};

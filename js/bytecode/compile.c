@@ -79,7 +79,7 @@ js_unit *js_compile(const js_compilation *compilation, js_compile_error *error)
     }
     unit = js_pack_unit(js_compile_function(&job, program->function));
     if (!unit)
-        js_job_fail(&job, JS_FAULT_MEMORY, 0, "out of memory");
+        js_job_fail(&job, JS_FAULT_MEMORY, 0, "Out of memory");
     if (VERIFIES)
         verify(&job, unit);
     if (compilation->print & JS_PRINT_BYTECODE)

@@ -41,7 +41,7 @@ JS_INLINE bool js_function_is(const js_compiler *c, js_function_flags flag)
 JS_INLINE void js_check_depth(js_compiler *c, const js_node *node)
 {
     if (JS_UNLIKELY(js_stack_is_past(c->job->compilation->stack_limit)))
-        js_job_fail(c->job, JS_FAULT_LIMIT, node->start, "the code is nested too deeply");
+        js_job_fail(c->job, JS_FAULT_LIMIT, node->start, "The code is nested too deeply");
 }
 
 /* These set the position of the instructions that follow. */

@@ -104,7 +104,7 @@ static void pass_on_throw(js_compiler *c, const delegation *d)
     pass_on(c, d, d->result, d->done);
     js_place(c->draft, no_method);
     js_close_iterator(c, d->iterator, d->is_async);
-    js_emit_error(c, JS_THROWN_TYPE_ERROR, NULL, "the iterator of yield* has no throw method");
+    js_emit_error(c, JS_THROWN_TYPE_ERROR, NULL, "The iterator of yield* has no throw method");
 }
 
 static void pass_on_return(js_compiler *c, const delegation *d)

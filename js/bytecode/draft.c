@@ -14,7 +14,7 @@ void js_job_fail(js_job *job, js_compile_fault fault, uint32_t position, const c
 static void *require_memory(js_job *job, void *block)
 {
     if (!block)
-        js_job_fail(job, JS_FAULT_MEMORY, 0, "out of memory");
+        js_job_fail(job, JS_FAULT_MEMORY, 0, "Out of memory");
     return block;
 }
 
@@ -27,7 +27,7 @@ void *js_job_grow(js_job *job, void *items, uint32_t *capacity, size_t item_size
 {
     uint32_t old_capacity = *capacity;
     if (old_capacity >= MAX_ARRAY_ITEMS)
-        js_job_fail(job, JS_FAULT_LIMIT, 0, "a function has too much code");
+        js_job_fail(job, JS_FAULT_LIMIT, 0, "A function has too much code");
     *capacity = old_capacity ? old_capacity * 2 : 32;
     return require_memory(job, tn_zone_realloc(job->compilation->zone, items,
                                                old_capacity * item_size, *capacity * item_size));
@@ -74,7 +74,7 @@ js_register js_take_registers(js_draft *draft, uint32_t count)
     js_register first = draft->top;
     if (count > JS_MAX_REGISTERS - first)
         js_job_fail(draft->job, JS_FAULT_LIMIT, draft->position.caret,
-                    "a function needs more than 65535 variables and temporaries");
+                    "A function needs more than 65535 variables and temporaries");
     draft->top += count;
     if (draft->top > draft->unit.register_count)
         draft->unit.register_count = (uint16_t)draft->top;

@@ -42,7 +42,7 @@ static uint32_t place_labels(encoder *e)
         }
         if (offset > MAX_INSTRUCTION_UNITS)
             js_job_fail(e->draft->job, JS_FAULT_LIMIT, instruction->position.caret,
-                        "a function has too much code");
+                        "A function has too much code");
     }
     return offset;
 }

@@ -216,7 +216,7 @@ static uint32_t start_of(const js_job *job, const js_function *function)
 js_draft *js_compile_function(js_job *job, const js_function *function)
 {
     if (js_stack_is_past(job->compilation->stack_limit))
-        js_job_fail(job, JS_FAULT_LIMIT, function->start, "the code is nested too deeply");
+        js_job_fail(job, JS_FAULT_LIMIT, function->start, "The code is nested too deeply");
     js_draft *draft = js_job_allocate(job, 1, sizeof *draft);
     draft->job = job;
     draft->unit.flags = function->flags;
@@ -233,7 +233,7 @@ js_draft *js_compile_function(js_job *job, const js_function *function)
         .is_strict = function->flags & JS_FUNCTION_STRICT,
     };
     if (c.outer_heap_depth > UINT16_MAX)
-        js_job_fail(job, JS_FAULT_LIMIT, function->start, "the code is nested too deeply");
+        js_job_fail(job, JS_FAULT_LIMIT, function->start, "The code is nested too deeply");
     lay_out_frame(&c);
     if (function->kind == JS_KIND_MODULE)
         compile_module(&c);

@@ -67,7 +67,7 @@ js_reference js_compile_reference(js_compiler *c, const js_node *node, const js_
         js_compile_effects(c, node);
         js_point_at(c, node->start);
         js_emit_error(c, JS_THROWN_REFERENCE_ERROR, NULL,
-                      "the result of a call cannot be assigned");
+                      "The result of a call cannot be assigned");
         return (js_reference){node, JS_NO_REGISTER, JS_NO_REGISTER, JS_NO_REGISTER};
     }
     if (is_super(node))

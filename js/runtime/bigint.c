@@ -18,7 +18,7 @@ const js_class_spec js_bigint_class = {
 
 void js_bigint_throw_too_large(js_runtime *rt)
 {
-    js_throw_range_error(rt, "a BigInt can have at most %d bits", JS_MAX_BIGINT_BITS);
+    js_throw_range_error(rt, "A BigInt can have at most %d bits", JS_MAX_BIGINT_BITS);
 }
 
 void js_bigint_require_room(js_runtime *rt, size_t limb_count)
@@ -56,7 +56,7 @@ js_bigint *js_bigint_of_uint64(js_runtime *rt, uint64_t number)
 js_bigint *js_bigint_of_double(js_runtime *rt, double number)
 {
     if (!isfinite(number) || number != trunc(number))
-        js_throw_range_error(rt, "cannot convert %s to a BigInt, as it is not an integer",
+        js_throw_range_error(rt, "Cannot convert %s to a BigInt, as it is not an integer",
                              js_describe(rt, js_number(number)));
     uint64_t limbs[JS_DOUBLE_LIMBS];
     return js_bigint_of_limbs(rt, limbs, js_whole_to_limbs(fabs(number), limbs), number < 0);
@@ -74,7 +74,7 @@ js_bigint *js_to_bigint(js_runtime *rt, js_value value)
         js_is_string(value) ? js_bigint_parse(rt, js_string_chars(rt, js_as_string(value))) : NULL;
     if (!number)
         js_throw_error(rt, js_is_string(value) ? JS_SYNTAX_ERROR : JS_TYPE_ERROR,
-                       "cannot convert %s to a BigInt", js_describe(rt, value));
+                       "Cannot convert %s to a BigInt", js_describe(rt, value));
     return number;
 }
 
@@ -104,14 +104,12 @@ double js_bigint_to_double(const js_bigint *number)
     return number->is_negative ? -magnitude : magnitude;
 }
 
-uint32_t js_bigint_hash(const js_bigint *number)
+uint32_t js_bigint_hash(const js_runtime *rt, const js_bigint *number)
 {
-    uint64_t hash = number->is_negative;
-    for (size_t i = 0; i < number->limb_count; i++) {
-        hash = (hash ^ number->limbs[i]) * 0x9e3779b97f4a7c15;
-        hash ^= hash >> 32;
-    }
-    return (uint32_t)(hash * 0x9e3779b97f4a7c15 >> 32);
+    uint32_t hash = js_hash_seed(rt) + number->is_negative;
+    for (size_t i = 0; i < number->limb_count; i++)
+        hash += js_hash_word(hash, number->limbs[i]);
+    return hash;
 }
 
 /* ---- Comparing ---- */

@@ -30,7 +30,7 @@ uint64_t js_bigint_low_bits(const js_bigint *number);
 
 double js_bigint_to_double(const js_bigint *number);
 js_string *js_bigint_to_string(js_runtime *rt, const js_bigint *number, unsigned radix);
-uint32_t js_bigint_hash(const js_bigint *number);
+uint32_t js_bigint_hash(const js_runtime *rt, const js_bigint *number);
 
 js_order js_bigint_compare(const js_bigint *a, const js_bigint *b);
 js_order js_bigint_compare_double(const js_bigint *a, double b);

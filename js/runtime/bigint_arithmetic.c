@@ -55,7 +55,7 @@ static js_bigint *multiply(js_runtime *rt, const js_bigint *a, const js_bigint *
 static js_bigint *divide(js_runtime *rt, const js_bigint *a, const js_bigint *b, bool wants_rest)
 {
     if (!b->limb_count)
-        js_throw_range_error(rt, "cannot divide a BigInt by zero");
+        js_throw_range_error(rt, "Cannot divide a BigInt by zero");
     if (a->limb_count < b->limb_count)
         return wants_rest ? (js_bigint *)a : js_bigint_of_uint64(rt, 0);
     if (b->limb_count == 1 && wants_rest)
@@ -77,7 +77,7 @@ static js_bigint *divide(js_runtime *rt, const js_bigint *a, const js_bigint *b,
 static js_bigint *power(js_runtime *rt, const js_bigint *base, const js_bigint *exponent)
 {
     if (exponent->is_negative)
-        js_throw_range_error(rt, "cannot raise a BigInt to a negative power");
+        js_throw_range_error(rt, "Cannot raise a BigInt to a negative power");
     if (!exponent->limb_count)
         return js_bigint_of_uint64(rt, 1);
     uint64_t low_bits = exponent->limbs[0], base_bits = js_bigint_bit_length(base);

@@ -113,8 +113,7 @@ int js_compare_chars(js_runtime *rt, js_chars a, js_chars b)
 
 uint32_t js_hash_chars(js_runtime *rt, js_chars chars)
 {
-    /* The system chose the runtime's address at random. */
-    uint32_t hash = (uint32_t)((uintptr_t)rt >> 12) + chars.length;
+    uint32_t hash = js_hash_seed(rt) + chars.length;
     while (chars.length)
         hash = js_chars_mix(hash, take_step(rt, &chars));
     return js_finish_hash(hash);

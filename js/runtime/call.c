@@ -5,7 +5,7 @@
 js_value js_require_callable(js_runtime *rt, js_value value)
 {
     if (JS_UNLIKELY(!js_is_callable(value)))
-        js_throw_type_error(rt, "%s is not a function", js_describe(rt, value));
+        js_throw_type_error(rt, "%s is not a function", js_describe_first(rt, value));
     return value;
 }
 
@@ -33,7 +33,7 @@ js_object *js_construct(js_runtime *rt, js_value callee, js_value new_target, ui
                         const js_value *arguments)
 {
     if (!js_is_constructor(callee))
-        js_throw_type_error(rt, "%s is not a constructor", js_describe(rt, callee));
+        js_throw_type_error(rt, "%s is not a constructor", js_describe_first(rt, callee));
     js_check_stack(rt);
     return js_as_object(run(rt, js_push_constructor(rt, js_as_object(callee), new_target, count,
                                                     arguments, entry_flag(callee))));
@@ -44,7 +44,7 @@ js_value js_invoke(js_runtime *rt, js_value base, js_key key, uint32_t count,
 {
     js_value method = js_get_from(rt, base, key);
     if (!js_is_callable(method))
-        js_throw_type_error(rt, "%s has no method '%s'", js_describe(rt, base),
+        js_throw_type_error(rt, "%s has no method '%s'", js_describe_first(rt, base),
                             js_describe_key(rt, key));
     return js_call(rt, method, base, count, arguments);
 }

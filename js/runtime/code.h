@@ -57,9 +57,6 @@ js_source *js_new_source_of_utf8(js_runtime *rt, js_string *name, const char *by
  * module undefined. */
 js_code *js_compile_source(js_runtime *rt, js_source *source, js_goal goal);
 
-/* Compiles and runs a script. */
-js_value js_run_script(js_runtime *rt, js_source *source);
-
 js_value js_indirect_eval(js_runtime *rt, js_value text);
 
 /* The closure for `text`, a function expression whose parameters end at `parameters_end`. */

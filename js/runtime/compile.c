@@ -73,11 +73,6 @@ static js_value run_globally(js_runtime *rt, js_code *code)
     return js_call(rt, js_cell(closure), js_cell(code->routine.realm->global), 0, NULL);
 }
 
-js_value js_run_script(js_runtime *rt, js_source *source)
-{
-    return run_globally(rt, js_compile_source(rt, source, JS_GOAL_SCRIPT));
-}
-
 static js_source *source_of_string(js_runtime *rt, js_string *text, const char *name)
 {
     js_source *caller = js_running_source(rt);

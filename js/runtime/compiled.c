@@ -90,7 +90,8 @@ void js_discard(js_runtime *rt, js_compiled *compiled, const char *why)
 
 static uint32_t filter_bit(js_value subject, js_key key)
 {
-    return (uint32_t)(tn_hash_of(js_as_cell(subject)) + (key ? js_key_hash(key) : 0)) % FILTER_BITS;
+    return (uint32_t)(tn_hash_of(js_as_cell(subject)) + (key ? js_key_hash(0, key) : 0)) %
+           FILTER_BITS;
 }
 
 static js_compiled *assumer_at(js_runtime *rt, uint32_t index)

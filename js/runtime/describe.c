@@ -29,19 +29,35 @@ static const char *describe_symbol(js_runtime *rt, const js_symbol *symbol)
                                              : quote(rt, "Symbol(", text, ")");
 }
 
+static const char *describe_object(js_runtime *rt, js_object *object, bool is_first)
+{
+    if (js_class_of(object) == JS_CLASS_ARRAY)
+        return is_first ? "An array" : "an array";
+    if (!js_is_callable(js_cell(object)))
+        return is_first ? "An object" : "an object";
+    if (object == js_current_realm(rt)->builtins[JS_FUNCTION].prototype)
+        return "Function.prototype";
+    js_string *name = js_function_name(rt, object);
+    if (!name->length)
+        return is_first ? "A function" : "a function";
+    return quote(rt, is_first ? "Function " : "function ", name, "");
+}
+
 const char *js_describe(js_runtime *rt, js_value value)
 {
     if (js_is_string(value))
         return quote(rt, "\"", js_as_string(value), "\"");
     if (js_is_symbol(value))
         return describe_symbol(rt, js_as_cell(value));
-    if (js_is_callable(value)) {
-        js_string *name = js_function_name(rt, js_as_object(value));
-        return name->length ? quote(rt, "function ", name, "") : "a function";
-    }
     if (js_is_object(value))
-        return js_has_class(value, JS_CLASS_ARRAY) ? "an array" : "an object";
+        return describe_object(rt, js_as_object(value), false);
     return quote(rt, "", js_to_string(rt, value), js_is_bigint(value) ? "n" : "");
+}
+
+const char *js_describe_first(js_runtime *rt, js_value value)
+{
+    return js_is_object(value) ? describe_object(rt, js_as_object(value), true)
+                               : js_describe(rt, value);
 }
 
 const char *js_describe_key(js_runtime *rt, js_key key)

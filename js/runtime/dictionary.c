@@ -20,6 +20,7 @@ js_dictionary *js_new_dictionary(js_runtime *rt, uint32_t capacity)
         size *= 2;
     js_dictionary *dictionary = js_new_cell_with_tail(rt, JS_CLASS_DICTIONARY, size);
     dictionary->mask = size - 1;
+    dictionary->seed = js_hash_seed(rt) & INT32_MAX;
     return dictionary;
 }
 
@@ -52,7 +53,7 @@ void js_dictionary_add(js_runtime *rt, js_dictionary *dictionary, js_key key, js
 {
     JS_ASSERT(!js_dictionary_is_full(dictionary) && !js_dictionary_find(dictionary, key));
     js_entry *entry = &dictionary->entries[dictionary->used++];
-    uint32_t *bucket = &dictionary->entries[js_key_hash(key) & dictionary->mask].bucket;
+    uint32_t *bucket = js_dictionary_bucket(dictionary, key);
     js_store(rt, dictionary, &entry->key, key);
     js_store(rt, dictionary, &entry->value, value);
     set_next(entry, *bucket);
@@ -65,7 +66,7 @@ void js_dictionary_remove(js_runtime *rt, js_dictionary *dictionary, js_entry *e
 {
     uint32_t number = (uint32_t)(entry - dictionary->entries) + 1;
     uint32_t next = entry->link >> JS_ENTRY_ATTRIBUTE_BITS;
-    uint32_t *bucket = &dictionary->entries[js_key_hash(entry->key) & dictionary->mask].bucket;
+    uint32_t *bucket = js_dictionary_bucket(dictionary, entry->key);
     if (*bucket == number) {
         *bucket = next;
     } else {

@@ -17,7 +17,8 @@ typedef struct js_entry {
 /* count <= used <= mask + 1, which is the number of entries and a power of two. */
 typedef struct js_dictionary {
     uint32_t mask, used, count;
-    bool had_enumerable; /* for-in may have something to list */
+    uint32_t seed : 31;      /* of the hashes of indices */
+    bool had_enumerable : 1; /* for-in may have something to list */
     js_entry entries[];
 } js_dictionary;
 
@@ -26,15 +27,19 @@ JS_INLINE unsigned js_entry_attributes(const js_entry *entry)
     return entry->link & ((1 << JS_ENTRY_ATTRIBUTE_BITS) - 1);
 }
 
-JS_INLINE uint32_t js_key_hash(js_key key)
+JS_INLINE uint32_t js_key_hash(uint32_t seed, js_key key)
 {
-    return js_key_is_index(key) ? (uint32_t)(js_key_index(key) * 0x9e3779b97f4a7c15 >> 32)
-                                : js_name_hash(key);
+    return js_key_is_index(key) ? js_hash_word(seed, js_key_index(key)) : js_name_hash(key);
+}
+
+JS_INLINE uint32_t *js_dictionary_bucket(js_dictionary *dictionary, js_key key)
+{
+    return &dictionary->entries[js_key_hash(dictionary->seed, key) & dictionary->mask].bucket;
 }
 
 JS_INLINE js_entry *js_dictionary_find(js_dictionary *dictionary, js_key key)
 {
-    uint32_t number = dictionary->entries[js_key_hash(key) & dictionary->mask].bucket;
+    uint32_t number = *js_dictionary_bucket(dictionary, key);
     while (number) {
         js_entry *entry = &dictionary->entries[number - 1];
         if (entry->key == key)

@@ -18,7 +18,8 @@ struct js_catcher {
 
 JS_COLD _Noreturn void js_throw(js_runtime *rt, js_value value);
 
-/* The format is printf's, and the text UTF-8. `kind` is JS_ERROR or one of its kin. */
+/* The format is printf's, and the text UTF-8. `kind` is JS_ERROR or one of its kin. A message
+ * starts with a capital, unless its first word is code. */
 JS_COLD _Noreturn JS_PRINTF(3, 4) void js_throw_error(js_runtime *rt, js_builtin kind,
                                                       const char *format, ...);
 
@@ -34,6 +35,7 @@ JS_COLD _Noreturn void js_throw_stack_overflow(js_runtime *rt);
 /* Short UTF-8 for a message, in a cell: "abc" in quotes, 12, Symbol(a), an object, function f. They
  * run no script. A key has no quotes. */
 const char *js_describe(js_runtime *rt, js_value value);
+const char *js_describe_first(js_runtime *rt, js_value value); /* to open a message */
 const char *js_describe_key(js_runtime *rt, js_key key);
 
 /* Likewise, `text` between two others. A long one is cut short. */
@@ -85,6 +87,8 @@ typedef struct js_error {
     js_value *trace; /* from js_capture_trace */
     js_value stack;  /* the hole until `stack` is first read or written */
 } js_error;
+
+enum { JS_DEFAULT_TRACE_LIMIT = 10 }; /* of Error.stackTraceLimit, in frames */
 
 /* `message` may be NULL. The trace starts at the running frame. */
 js_object *js_new_error(js_runtime *rt, js_builtin kind, js_string *message);

@@ -60,7 +60,7 @@ js_iteration js_iteration_open(js_runtime *rt, js_value iterable)
 {
     js_iteration iteration = js_try_iteration_open(rt, iterable);
     if (!iteration.iterator)
-        js_throw_type_error(rt, "%s is not iterable", js_describe(rt, iterable));
+        js_throw_type_error(rt, "%s is not iterable", js_describe_first(rt, iterable));
     return iteration;
 }
 

@@ -54,7 +54,7 @@ static js_object *known_modules(js_runtime *rt)
 static js_module *load(js_runtime *rt, js_string *specifier, const js_source *referrer)
 {
     if (!rt->loader)
-        js_throw_type_error(rt, "cannot import %s: the host has no module loader",
+        js_throw_type_error(rt, "Cannot import %s: the host has no module loader",
                             js_describe(rt, js_cell(specifier)));
     js_string *name = rt->loader->resolve(rt, specifier, referrer ? referrer->name : NULL);
     js_key key = js_key_of_string(rt, name);

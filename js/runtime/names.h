@@ -11,7 +11,8 @@
     X(toString) X(valueOf) X(toJSON) X(default) X(null) X(join) X(raw)                             \
     X(value) X(writable) X(enumerable) X(configurable) X(get) X(set) X(has) X(add) X(size)         \
     X(done) X(next) X(return) X(throw) X(then) X(resolve) X(apply) X(construct)                    \
-    X(lastIndex) X(index) X(input) X(groups) X(exec) X(flags) X(source) X(interrupted)
+    X(lastIndex) X(index) X(input) X(groups) X(exec) X(flags) X(source) X(interrupted)                     \
+    X(stackTraceLimit)
 
 #define JS_WELL_KNOWN_SYMBOLS(X)                                                                   \
     X(asyncIterator) X(hasInstance) X(isConcatSpreadable) X(iterator) X(match) X(matchAll)         \

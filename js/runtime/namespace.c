@@ -56,7 +56,7 @@ static bool get_own(js_runtime *rt, js_object *object, js_key key, js_descriptor
     const js_binding *binding = js_as_cell(entry);
     js_value value = binding->scope->slots[js_as_int(binding->slot)];
     if (!value)
-        js_throw_error(rt, JS_REFERENCE_ERROR, "the export %s is not yet initialized",
+        js_throw_error(rt, JS_REFERENCE_ERROR, "The export %s is not yet initialized",
                        js_describe_key(rt, key));
     *found = js_data_descriptor(value, JS_WRITABLE | JS_ENUMERABLE);
     return true;

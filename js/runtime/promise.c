@@ -225,7 +225,7 @@ void js_resolve_promise(js_runtime *rt, js_object *promise, js_value resolution)
         return;
     }
     if (resolution == js_cell(promise)) {
-        js_string *message = js_string_of_ascii(rt, "a promise cannot be resolved with itself");
+        js_string *message = js_string_of_ascii(rt, "A promise cannot be resolved with itself");
         js_reject_promise(rt, promise, js_cell(js_new_error(rt, JS_TYPE_ERROR, message)));
         return;
     }
@@ -310,7 +310,7 @@ static js_value keep_functions(js_runtime *rt, js_frame *call)
 {
     js_native_function *self = js_callee(call);
     if (self->data[0] != JS_UNDEFINED || self->data[1] != JS_UNDEFINED)
-        js_throw_type_error(rt, "a promise's executor was called twice");
+        js_throw_type_error(rt, "A promise's executor was called twice");
     for (uint32_t i = 0; i < 2; i++)
         js_store(rt, self, &self->data[i], js_argument(call, i));
     return JS_UNDEFINED;
@@ -326,7 +326,7 @@ js_capability js_new_capability(js_runtime *rt, js_value constructor)
     const js_value *kept = ((js_native_function *)js_as_cell(executor))->data;
     if (!js_is_callable(kept[0]) || !js_is_callable(kept[1]))
         js_throw_type_error(rt, "%s did not call its executor with two functions",
-                            js_describe(rt, constructor));
+                            js_describe_first(rt, constructor));
     return (js_capability){js_cell(promise), kept[0], kept[1]};
 }
 

@@ -52,9 +52,9 @@ typedef struct js_library {
 
 /* Cells, found by a hash that the user gives, and dropped when they die. */
 typedef struct js_weak_set {
-    js_value *cells;  /* a JS_CLASS_WEAK_VALUES */
-    uint32_t *hashes; /* a JS_CLASS_BYTES; 0 where no cell has ever been */
-    js_value used;    /* an int: how many are not 0 */
+    js_value *cells;              /* a JS_CLASS_WEAK_VALUES, in the order of their adding */
+    struct js_weak_place *places; /* a JS_CLASS_BYTES, at most three quarters used */
+    js_value used;                /* an int: how many cells have been added */
 } js_weak_set;
 
 /* Recent lookups of any site and of the built-ins, by shape and key. It grows as it misses. */
@@ -160,6 +160,20 @@ struct js_runtime {
     bool stamp_is_used[JS_STAMP_COUNT];
     uint32_t stamps[JS_STAMP_COUNT];
 };
+
+/* The system chose the runtime's address at random. */
+JS_INLINE uint32_t js_hash_seed(const js_runtime *rt)
+{
+    return (uint32_t)((uintptr_t)rt >> 12);
+}
+
+/* Which words collide, in any part of the result, depends on the seed. */
+JS_INLINE uint32_t js_hash_word(uint32_t seed, uint64_t word)
+{
+    const uint64_t golden = 0x9e3779b97f4a7c15;
+    word = (word ^ word >> 32) * (golden + ((uint64_t)seed << 1));
+    return (uint32_t)((word ^ word >> 32) * golden >> 32);
+}
 
 typedef struct js_runtime_options {
     size_t limit_bytes;   /* 0 for none */

@@ -1,8 +1,7 @@
 /* Error objects and their stack traces. */
 #include "runtime/errors.h"
+#include "runtime/storage.h"
 #include "text/numbers.h"
-
-enum { MOST_FRAMES = 10 };
 
 /* A trace is a vector of these, as values. */
 typedef struct step {
@@ -40,23 +39,38 @@ static bool is_worth_showing(const js_object *callee)
                       js_as_string(((const js_native_function *)callee)->name)->length);
 }
 
-/* Leaves `first_count` steps for the caller to fill. */
-static js_value *capture(js_runtime *rt, const js_frame *frame, uint32_t first_count)
+/* Error.stackTraceLimit, read with no script run. What is not a number allows no frames. */
+static double most_frames(js_runtime *rt)
 {
-    const js_frame *shown[MOST_FRAMES];
+    js_object *constructor = js_current_realm(rt)->builtins[JS_ERROR].constructor;
+    if (!constructor)
+        return JS_DEFAULT_TRACE_LIMIT;
+    js_place limit;
+    bool is_number = js_find_own(rt, constructor, JS_KEY(rt, stackTraceLimit), &limit) &&
+                     js_is_number(*limit.slot);
+    return is_number ? js_as_number(*limit.slot) : 0;
+}
+
+/* Leaves `first_count` steps for the caller to fill. */
+static js_value *capture(js_runtime *rt, const js_frame *first, uint32_t first_count)
+{
+    double limit = most_frames(rt);
     uint32_t count = 0;
-    for (; frame && count < MOST_FRAMES; frame = js_unhide(frame->caller))
-        if (is_worth_showing(frame->callee))
-            shown[count++] = frame;
+    for (const js_frame *frame = first; frame && count + 1 <= limit;
+         frame = js_unhide(frame->caller))
+        count += is_worth_showing(frame->callee);
 
     js_value *trace = js_new_values(rt, (size_t)(first_count + count) * STEP_WORDS);
-    step *steps = (step *)(void *)trace + first_count;
-    for (uint32_t i = 0; i < count; i++) {
-        js_store(rt, trace, &steps[i].function, js_cell(shown[i]->callee));
-        if (shown[i]->code->unit) {
-            js_store(rt, trace, &steps[i].where, js_cell(shown[i]->code));
-            js_store(rt, trace, &steps[i].offset, js_int((int32_t)js_frame_offset(shown[i])));
+    step *next = (step *)(void *)trace + first_count, *end = next + count;
+    for (const js_frame *frame = first; frame && next < end; frame = js_unhide(frame->caller)) {
+        if (!is_worth_showing(frame->callee))
+            continue;
+        js_store(rt, trace, &next->function, js_cell(frame->callee));
+        if (frame->code->unit) {
+            js_store(rt, trace, &next->where, js_cell(frame->code));
+            js_store(rt, trace, &next->offset, js_int((int32_t)js_frame_offset(frame)));
         }
+        next++;
     }
     return trace;
 }
@@ -122,6 +136,7 @@ js_string *js_format_trace(js_runtime *rt, const js_value *trace)
     js_builder builder = {0};
     const step *steps = (const void *)trace;
     for (uint32_t i = 0; trace && i < js_values_count(trace) / STEP_WORDS; i++) {
+        js_poll(rt);
         js_string *name = steps[i].function ? js_function_name(rt, js_as_object(steps[i].function))
                                             : rt->roots.empty_string;
         js_builder_add_ascii(rt, &builder, "\n    at ");

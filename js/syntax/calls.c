@@ -149,11 +149,11 @@ js_node *js_parse_suffixes(js_parser *p, js_node *left, uint32_t start, bool all
             left = parse_index(p, left, start);
         } else if (kind == JS_TOKEN_TEMPLATE) {
             if (is_optional)
-                js_syntax_error(p, p->token.start, "an optional chain cannot tag a template");
+                js_syntax_error(p, p->token.start, "An optional chain cannot tag a template");
             left = parse_tagged_template(p, left, start);
         } else if (kind == JS_TOKEN_OPTIONAL) {
             if (!allows_calls)
-                js_syntax_error(p, p->token.start, "an optional chain cannot follow 'new'");
+                js_syntax_error(p, p->token.start, "An optional chain cannot follow 'new'");
             is_optional = true;
             left = parse_optional_link(p, left, start);
         } else {
@@ -234,7 +234,7 @@ js_node *js_parse_import_expression(js_parser *p)
     }
     if (!js_accept(p, JS_TOKEN_OPEN_PAREN))
         js_syntax_error(p, node->start,
-                        "an import declaration is only valid at the top level of a module");
+                        "An import declaration is only valid at the top level of a module");
     node->left = js_parse_assignment(p, 0);
     js_accept(p, JS_TOKEN_COMMA);
     js_expect(p, JS_TOKEN_CLOSE_PAREN);

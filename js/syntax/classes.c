@@ -64,7 +64,7 @@ static void parse_field(js_parser *p, js_class *definition, js_node *member)
 {
     member->op = JS_PROPERTY_FIELD;
     if (js_key_word(member) == JS_TOKEN_CONSTRUCTOR)
-        js_syntax_error(p, member->key->start, "a field cannot be named 'constructor'");
+        js_syntax_error(p, member->key->start, "A field cannot be named 'constructor'");
     if (member->flags & JS_NODE_IS_COMPUTED) {
         member->key_variable =
             js_scope_add(p, p->scope, &p->internal_names[JS_NAME_KEY], JS_VARIABLE_INTERNAL);
@@ -100,7 +100,7 @@ static void declare_private(js_parser *p, class_reader *reader, const js_node *m
 {
     js_name *name = member->key->name;
     if (js_chars_equal(name->text, js_chars_of_ascii("#constructor")))
-        js_syntax_error(p, member->key->start, "a member cannot be named '#constructor'");
+        js_syntax_error(p, member->key->start, "A member cannot be named '#constructor'");
     bool is_static = member->flags & JS_NODE_IS_STATIC;
     js_variable_kind kind = private_kind(member);
     js_variable *variable = name->declared;
@@ -126,9 +126,9 @@ static void parse_constructor(js_parser *p, js_class *definition, js_node *membe
 {
     if (flags || member->op != JS_PROPERTY_METHOD)
         js_syntax_error(p, member->start,
-                        "a constructor cannot be async, a generator or an accessor");
+                        "A constructor cannot be async, a generator or an accessor");
     if (definition->constructor)
-        js_syntax_error(p, member->start, "a class may have only one constructor");
+        js_syntax_error(p, member->start, "A class may have only one constructor");
     definition->constructor =
         js_parse_function(p, JS_KIND_CONSTRUCTOR, constructor_flags(definition), 0, true);
     definition->constructor->code->owner = definition;
@@ -142,7 +142,7 @@ static bool parse_keyed_member(js_parser *p, class_reader *reader, js_node *memb
     unsigned flags = js_parse_property_head(p, member, true);
     js_token_kind word = js_key_word(member);
     if (is_static && word == JS_TOKEN_PROTOTYPE)
-        js_syntax_error(p, member->key->start, "a static member cannot be named 'prototype'");
+        js_syntax_error(p, member->key->start, "A static member cannot be named 'prototype'");
     if (member->key->kind == JS_NODE_PRIVATE_NAME)
         declare_private(p, reader, member);
     if (member->op == JS_PROPERTY_VALUE) {

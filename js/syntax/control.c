@@ -86,12 +86,12 @@ static void check_iterated_declaration(js_parser *p, const js_node *head)
 {
     const js_node *declarator = head->list;
     if (head->count > 1)
-        js_syntax_error(p, declarator->next->start, "a for-in or a for-of declares one binding");
+        js_syntax_error(p, declarator->next->start, "A for-in or a for-of declares one binding");
     bool allows_value = head->kind == JS_NODE_VAR && p->token.kind == JS_TOKEN_IN &&
                         !p->is_strict && declarator->left->kind == JS_NODE_IDENTIFIER;
     if (declarator->right && !allows_value)
         js_syntax_error(p, declarator->right->start,
-                        "the binding of a for-in or a for-of cannot have a value");
+                        "The binding of a for-in or a for-of cannot have a value");
 }
 
 static js_node *parse_head_expression(js_parser *p, bool is_await)
@@ -103,7 +103,7 @@ static js_node *parse_head_expression(js_parser *p, bool is_await)
         is_await ? js_parse_left_side(p) : js_parse_assignment(p, JS_NO_IN | JS_MAY_BE_PATTERN);
     if (at_iteration_word(p)) {
         if (starts_with_let && p->token.kind == JS_TOKEN_OF)
-            js_syntax_error(p, start, "the target of a for-of cannot begin with 'let'");
+            js_syntax_error(p, start, "The target of a for-of cannot begin with 'let'");
         js_make_target_or_pattern(p, node, "a loop");
     } else {
         js_node *statement = js_node_begin(p, JS_NODE_EXPRESSION, start);
@@ -181,7 +181,7 @@ static js_node *parse_case(js_parser *p, bool *has_default)
         node->subject = js_parse_expression(p, 0);
     } else if (js_accept(p, JS_TOKEN_DEFAULT)) {
         if (*has_default)
-            js_syntax_error(p, node->start, "a switch may have only one default");
+            js_syntax_error(p, node->start, "A switch may have only one default");
         *has_default = true;
     } else {
         js_fail_expecting(p, "'case', 'default' or '}'");
@@ -219,7 +219,7 @@ js_node *js_parse_labelled(js_parser *p, js_node *name, js_statement_place place
 {
     js_retract_use(name);
     if (find_label(p, name->name))
-        js_syntax_error_about(p, name->start, "the label '%s' is already in use", name->name->text);
+        js_syntax_error_about(p, name->start, "The label '%s' is already in use", name->name->text);
     js_node *node = js_node_begin(p, JS_NODE_LABELLED, name->start);
     node->property = name->name;
     js_lex(p);
@@ -244,7 +244,7 @@ js_node *js_parse_jump(js_parser *p)
     }
     const js_label *label = find_label(p, p->token.name);
     if (!label)
-        js_syntax_error_about(p, p->token.start, "no statement around this has the label '%s'",
+        js_syntax_error_about(p, p->token.start, "No statement around this has the label '%s'",
                               p->token.name->text);
     node->left = is_break ? label->statement : label->loop;
     if (!node->left)

@@ -56,16 +56,16 @@ void js_fail_expecting(js_parser *p, const char *wanted)
         js_syntax_error(p, word_start, "'yield' is only valid in a generator");
     if (token->kind == JS_TOKEN_END) {
         p->error->is_incomplete = true;
-        js_syntax_error(p, token->start, "expected %s but found the end of the input", wanted);
+        js_syntax_error(p, token->start, "Expected %s but found the end of the input", wanted);
     }
     if (token->kind == JS_TOKEN_ESCAPED_KEYWORD)
-        js_syntax_error_about(p, token->start, "the keyword '%s' may not contain escapes",
+        js_syntax_error_about(p, token->start, "The keyword '%s' may not contain escapes",
                               token->name->text);
     char buffer[QUOTE_SIZE];
     const char *found = quote(js_token_chars(p), buffer);
     if (token->kind == JS_TOKEN_STRING)
-        js_syntax_error(p, token->start, "expected %s but found the string %s", wanted, found);
-    js_syntax_error(p, token->start, "expected %s but found '%s'", wanted, found);
+        js_syntax_error(p, token->start, "Expected %s but found the string %s", wanted, found);
+    js_syntax_error(p, token->start, "Expected %s but found '%s'", wanted, found);
 }
 
 void js_fail_expecting_token(js_parser *p, js_token_kind kind)
@@ -78,7 +78,7 @@ void js_fail_expecting_token(js_parser *p, js_token_kind kind)
 void js_fail_unterminated(js_parser *p, uint32_t position, const char *what)
 {
     p->error->is_incomplete = true;
-    js_syntax_error(p, position, "unterminated %s", what);
+    js_syntax_error(p, position, "Unterminated %s", what);
 }
 
 void js_fail_await(js_parser *p, uint32_t position)
@@ -95,7 +95,7 @@ void js_fail_limit(js_parser *p, uint32_t position, const char *message)
 
 void js_fail_memory(js_parser *p)
 {
-    snprintf(p->error->message, sizeof p->error->message, "out of memory");
+    snprintf(p->error->message, sizeof p->error->message, "Out of memory");
     escape(p, JS_FAULT_MEMORY, p->token.start);
 }
 

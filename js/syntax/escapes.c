@@ -76,7 +76,7 @@ static uint32_t read_legacy_escape(js_parser *p, uint32_t *at, uint32_t first, b
     if (is_template)
         return MALFORMED;
     if (p->is_strict)
-        js_syntax_error(p, *at - 2, "octal escapes, \\8 and \\9 are not allowed in strict mode");
+        js_syntax_error(p, *at - 2, "Octal escapes, \\8 and \\9 are not allowed in strict mode");
     p->last_legacy_escape = *at - 2;
     if (first >= '8')
         return first;
@@ -122,7 +122,7 @@ _Noreturn static void fail_escape(js_parser *p, uint32_t backslash)
             "\\u needs four hexadecimal digits, or a code point up to 10FFFF in braces");
     if (letter == 'x')
         js_syntax_error(p, backslash, "\\x needs two hexadecimal digits");
-    js_syntax_error(p, backslash, "octal escapes, \\8 and \\9 are not allowed in a template");
+    js_syntax_error(p, backslash, "Octal escapes, \\8 and \\9 are not allowed in a template");
 }
 
 /* The current token, from its second unit to `end`. */
@@ -181,7 +181,7 @@ static uint32_t read_word_character(js_parser *p, uint32_t *at)
     if (code != '\\')
         return code;
     if (js_source_at(p, (*at)++) != 'u')
-        js_syntax_error(p, start, "a backslash outside a string must begin a \\u escape");
+        js_syntax_error(p, start, "A backslash outside a string must begin a \\u escape");
     code = read_unicode_escape(p, at);
     if (code == MALFORMED)
         fail_escape(p, start);
@@ -213,8 +213,8 @@ void js_lex_unusual_word(js_parser *p)
     uint32_t end = skip_word(p, start + is_private, &has_escapes);
     if (end == start + is_private) {
         if (first > ' ' && first < 0x7f)
-            js_syntax_error(p, start, "unexpected character '%c'", (int)first);
-        js_syntax_error(p, start, "unexpected character U+%04X", first);
+            js_syntax_error(p, start, "Unexpected character '%c'", (int)first);
+        js_syntax_error(p, start, "Unexpected character U+%04X", first);
     }
     js_chars text = js_chars_slice(p->source, start, end);
     if (has_escapes) {

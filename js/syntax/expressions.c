@@ -39,11 +39,11 @@ static bool is_logical(unsigned op)
 static void check_delete(js_parser *p, js_node *operand)
 {
     if (operand->kind == JS_NODE_IDENTIFIER && p->is_strict)
-        js_syntax_error(p, operand->start, "a variable cannot be deleted in strict mode");
+        js_syntax_error(p, operand->start, "A variable cannot be deleted in strict mode");
     if (operand->kind == JS_NODE_OPTIONAL_CHAIN)
         operand = operand->left;
     if (operand->kind == JS_NODE_PRIVATE_MEMBER)
-        js_syntax_error(p, operand->caret, "a private member cannot be deleted");
+        js_syntax_error(p, operand->caret, "A private member cannot be deleted");
     js_expose_object(operand);
 }
 
@@ -135,7 +135,7 @@ static void check_power_base(js_parser *p, const js_node *base)
 {
     js_check_depth(p);
     if (js_node_is_bare(base, JS_NODE_UNARY) || js_node_is_bare(base, JS_NODE_AWAIT))
-        js_syntax_error(p, base->start, "a unary operator before '**' needs parentheses");
+        js_syntax_error(p, base->start, "A unary operator before '**' needs parentheses");
 }
 
 /* Takes the operators that bind more tightly than `floor`. */
@@ -169,7 +169,7 @@ static js_node *parse_private_in(js_parser *p, unsigned floor, unsigned place)
     js_node *node = js_node_begin(p, JS_NODE_PRIVATE_IN, p->token.start);
     node->left = js_parse_private_name(p);
     if (p->token.kind != JS_TOKEN_IN || floor >= RELATIONAL || place & JS_NO_IN)
-        js_syntax_error(p, node->start, "a private name must follow '.' or come before 'in'");
+        js_syntax_error(p, node->start, "A private name must follow '.' or come before 'in'");
     node->caret = p->token.start;
     js_lex(p);
     node->right = parse_operand(p, RELATIONAL, place);
@@ -304,7 +304,7 @@ js_node *js_parse_assignment(js_parser *p, unsigned place)
         else if (p->token.kind == JS_TOKEN_QUESTION)
             node = parse_conditional(p, node, start, place);
         else if (p->token.kind == JS_TOKEN_ARROW)
-            js_syntax_error(p, start, "what stands before '=>' is not a list of parameters");
+            js_syntax_error(p, start, "What stands before '=>' is not a list of parameters");
     }
     if (JS_UNLIKELY(p->cover_position) && !(place & JS_MAY_BE_PATTERN && js_node_is_literal(node)))
         js_require_expression(p);

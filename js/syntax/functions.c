@@ -25,7 +25,7 @@ static void count_parameter(js_parser *p, const js_node *parameter, js_variable 
     if (parameter->kind == JS_NODE_REST)
         return;
     if (code->parameter_count == MAX_PARAMETERS)
-        js_fail_limit(p, parameter->start, "the function has too many parameters");
+        js_fail_limit(p, parameter->start, "The function has too many parameters");
     if (function->length == code->parameter_count++ && parameter->kind != JS_NODE_DEFAULT)
         function->length++;
 }
@@ -44,22 +44,22 @@ static void parse_parameters(js_parser *p, js_code *code)
         js_expect_separator(p, JS_TOKEN_CLOSE_PAREN);
     }
     if (p->owner == p->dynamic_owner && p->token.start != p->options->parameters_end)
-        js_syntax_error(p, p->token.start, "the text of the parameters is not valid on its own");
+        js_syntax_error(p, p->token.start, "The text of the parameters is not valid on its own");
     js_lex(p);
 }
 
 static void check_accessor(js_parser *p, const js_code *code, unsigned accessor, uint32_t start)
 {
     if (accessor == JS_PROPERTY_GETTER && code->parameters)
-        js_syntax_error(p, start, "a getter cannot have parameters");
+        js_syntax_error(p, start, "A getter cannot have parameters");
     if (accessor == JS_PROPERTY_SETTER && (code->parameter_count != 1 || code->parameters->next))
-        js_syntax_error(p, start, "a setter must have exactly one parameter, and no rest");
+        js_syntax_error(p, start, "A setter must have exactly one parameter, and no rest");
 }
 
 static void check_suspension(js_parser *p, const js_context *context, uint32_t start)
 {
     if (context->last_suspension > start)
-        js_syntax_error(p, context->last_suspension - 1, "parameters cannot yield or await");
+        js_syntax_error(p, context->last_suspension - 1, "Parameters cannot yield or await");
 }
 
 /* These depend on the body's directives. */
@@ -70,7 +70,7 @@ static void check_parameters(js_parser *p, const js_function *function)
         !p->is_strict && function->code->has_simple_parameters &&
         (function->kind == JS_KIND_DECLARATION || function->kind == JS_KIND_EXPRESSION);
     if (context->last_duplicate_parameter && !is_lenient)
-        js_syntax_error(p, context->last_duplicate_parameter, "two parameters have the same name");
+        js_syntax_error(p, context->last_duplicate_parameter, "Two parameters have the same name");
     if (p->is_strict && !context->outer_is_strict)
         for (const js_node *node = function->code->parameters; node; node = node->next)
             js_check_name(p, node->name, node->start, true);
@@ -259,7 +259,7 @@ js_node *js_parse_arrow(js_parser *p, const js_checkpoint *checkpoint, uint32_t 
 {
     bool is_eager = start == p->eager_at;
     if (p->token.follows_newline)
-        js_syntax_error(p, p->token.start, "a line cannot end before '=>'");
+        js_syntax_error(p, p->token.start, "A line cannot end before '=>'");
     check_suspension(p, p->context, start);
     if (flags & JS_FUNCTION_ASYNC && p->context->last_await_name > start)
         js_syntax_error(p, p->context->last_await_name - 1,

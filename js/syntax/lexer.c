@@ -245,7 +245,7 @@ JS_INLINE void lex_string(js_parser *p, js_chars source, uint32_t start)
         } else if (JS_UNLIKELY(unit == '\n' || unit == '\r' || unit == JS_END_OF_SOURCE)) {
             if (unit == JS_END_OF_SOURCE && js_is_line_terminator(unit_at(source, at - 2)))
                 js_fail_unterminated(p, start, "string"); /* after a line continuation */
-            js_syntax_error(p, start, "unterminated string");
+            js_syntax_error(p, start, "Unterminated string");
         }
     }
     set_token(p, JS_TOKEN_STRING, at);

@@ -14,14 +14,14 @@ static bool is_digit_at(const js_parser *p, uint32_t at, unsigned radix)
 static uint32_t skip_digits(js_parser *p, uint32_t at, unsigned radix)
 {
     if (!is_digit_at(p, at, radix))
-        js_syntax_error(p, at, "a digit is missing from this number");
+        js_syntax_error(p, at, "A digit is missing from this number");
     for (;;) {
         while (is_digit_at(p, at, radix))
             at++;
         if (js_source_at(p, at) != '_')
             return at;
         if (!is_digit_at(p, ++at, radix))
-            js_syntax_error(p, at - 1, "a numeric separator must stand between two digits");
+            js_syntax_error(p, at - 1, "A numeric separator must stand between two digits");
     }
 }
 
@@ -154,7 +154,7 @@ uint32_t js_lex_regexp(js_parser *p)
         else if (unit == '\\')
             unit = js_source_at(p, at++);
         if (unit == JS_END_OF_SOURCE || js_is_line_terminator(unit))
-            js_syntax_error(p, p->token.start, "unterminated regular expression");
+            js_syntax_error(p, p->token.start, "Unterminated regular expression");
     }
     uint32_t flags_start = at;
     while (js_is_identifier_part(js_source_at(p, at)))

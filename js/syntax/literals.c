@@ -7,7 +7,7 @@ js_node *js_parse_number(js_parser *p)
     if (JS_UNLIKELY(p->token.is_irregular) && p->is_strict)
         js_syntax_error(
             p, p->token.start,
-            "a number may not have a leading zero in strict mode; octal begins with 0o");
+            "A number may not have a leading zero in strict mode; octal begins with 0o");
     double number = p->token.number;
     js_node *node = js_node_take(p, JS_NODE_NUMBER);
     node->number = number;
@@ -19,15 +19,15 @@ static void validate_regexp(js_parser *p, js_chars pattern, uint32_t flags_start
     js_chars letters = js_chars_slice(p->source, flags_start, p->token.end);
     unsigned flags;
     if (!js_regexp_parse_flags(letters, &flags))
-        js_syntax_error_about(p, flags_start, "invalid regular expression flags '%s'", letters);
+        js_syntax_error_about(p, flags_start, "Invalid regular expression flags '%s'", letters);
     const char *message;
     js_regexp_status status = js_regexp_validate(p->zone, p->stack_limit, pattern, flags, &message);
     if (status == JS_REGEXP_OUT_OF_MEMORY)
         js_fail_memory(p);
     if (status == JS_REGEXP_TOO_DEEP)
-        js_fail_limit(p, p->token.start, "the regular expression is nested too deeply");
+        js_fail_limit(p, p->token.start, "The regular expression is nested too deeply");
     if (status != JS_REGEXP_OK)
-        js_syntax_error(p, p->token.start, "invalid regular expression: %s", message);
+        js_syntax_error(p, p->token.start, "Invalid regular expression: %s", message);
 }
 
 js_node *js_parse_regexp(js_parser *p)
@@ -104,7 +104,7 @@ static js_node *parse_shorthand_value(js_parser *p, const js_node *key)
     if (p->token.kind != JS_TOKEN_ASSIGN)
         return name;
     allow_only_as_pattern(p, p->token.start,
-                          "a property takes its value after ':'; '=' is only valid in a pattern");
+                          "A property takes its value after ':'; '=' is only valid in a pattern");
     js_make_target(p, name, false, "an assignment");
     js_node *node = js_parse_default(p, name);
     node->kind = JS_NODE_ASSIGN;
@@ -143,7 +143,7 @@ js_node *js_parse_object(js_parser *p)
         if (item->op == JS_PROPERTY_PROTOTYPE) {
             if (sets_prototype)
                 allow_only_as_pattern(p, item->start,
-                                      "an object literal may set __proto__ only once");
+                                      "An object literal may set __proto__ only once");
             sets_prototype = true;
         }
         tail = js_node_append(node, tail, item);

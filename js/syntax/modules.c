@@ -67,7 +67,7 @@ static js_name *parse_outside_name(js_parser *p)
     for (uint32_t i = 0; i < name->text.length; i++) {
         uint32_t code = js_chars_code_point_at(name->text, i);
         if (js_is_lead_surrogate(code) || js_is_trail_surrogate(code))
-            js_syntax_error(p, start, "the name of an export cannot have a lone surrogate");
+            js_syntax_error(p, start, "The name of an export cannot have a lone surrogate");
         i += code > 0xffff;
     }
     return name;
@@ -167,7 +167,7 @@ static void parse_export_list(js_parser *p, module_reader *reader)
     }
     if (p->token.kind != JS_TOKEN_FROM) {
         if (string_start)
-            js_syntax_error(p, string_start, "a string can only name another module's export");
+            js_syntax_error(p, string_start, "A string can only name another module's export");
         return;
     }
     for (uint32_t i = first; i < reader->pending.count; i++) {

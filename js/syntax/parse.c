@@ -22,7 +22,7 @@ static void parse_dynamic_function(js_parser *p, js_code *code)
     node->left = js_parse_function_expression(p);
     code->body = js_node_end(p, node);
     if ((is_parenthesized && !js_accept(p, JS_TOKEN_CLOSE_PAREN)) || p->token.kind != JS_TOKEN_END)
-        js_syntax_error(p, node->left->end - 1, "this '}' closes nothing in the function's body");
+        js_syntax_error(p, node->left->end - 1, "This '}' closes nothing in the function's body");
 }
 
 static void parse_source(js_parser *p, js_program *program)
@@ -103,7 +103,7 @@ static js_program *run(js_parser *p)
 
 js_program *js_parse(const js_parse_options *options, js_compile_error *error)
 {
-    *error = (js_compile_error){.fault = JS_FAULT_MEMORY, .message = "out of memory"};
+    *error = (js_compile_error){.fault = JS_FAULT_MEMORY, .message = "Out of memory"};
     js_parser *p = TN_ZONE_NEW(options->name_zone, js_parser);
     if (!p)
         return NULL;

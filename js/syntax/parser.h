@@ -190,7 +190,7 @@ JS_INLINE void js_check_halt(js_parser *p)
 JS_INLINE void js_check_depth(js_parser *p)
 {
     if (JS_UNLIKELY(js_stack_is_past(p->stack_limit)))
-        js_fail_limit(p, p->token.start, "the source is nested too deeply");
+        js_fail_limit(p, p->token.start, "The source is nested too deeply");
 }
 
 /* ---- Memory ---- */

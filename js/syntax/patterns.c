@@ -77,9 +77,9 @@ js_node *js_parse_binding_rest(js_parser *p, js_variable_kind kind, js_token_kin
         js_fail_expecting(p, "a name");
     node->left = js_parse_binding(p, kind);
     if (p->token.kind == JS_TOKEN_ASSIGN)
-        js_syntax_error(p, p->token.start, "a rest element cannot have a default");
+        js_syntax_error(p, p->token.start, "A rest element cannot have a default");
     if (p->token.kind == JS_TOKEN_COMMA)
-        js_syntax_error(p, p->token.start, "a rest element must be the last");
+        js_syntax_error(p, p->token.start, "A rest element must be the last");
     return js_node_end(p, node);
 }
 
@@ -155,7 +155,7 @@ void js_make_target(js_parser *p, js_node *node, bool allows_call, const char *u
     default:
         break;
     }
-    js_syntax_error(p, node->start, "invalid target for %s", use);
+    js_syntax_error(p, node->start, "Invalid target for %s", use);
 }
 
 static void convert_element(js_parser *p, js_node *node, bool binds);
@@ -163,7 +163,7 @@ static void convert_element(js_parser *p, js_node *node, bool binds);
 static void declare_parameter(js_parser *p, js_node *node)
 {
     if (!js_node_is_bare(node, JS_NODE_IDENTIFIER))
-        js_syntax_error(p, node->start, "a parameter must be a name or a pattern");
+        js_syntax_error(p, node->start, "A parameter must be a name or a pattern");
     js_check_name(p, node->name, node->start, true);
     js_declare(p, node->name, JS_VARIABLE_PARAMETER, node->start);
     node->flags = JS_NODE_IS_BINDING;
@@ -174,12 +174,12 @@ static void convert_property(js_parser *p, js_node *property, bool binds)
     if (property->kind != JS_NODE_PROPERTY) {
         if (js_node_is_literal(property->left))
             js_syntax_error(p, property->left->start,
-                            "an object's rest element cannot be a pattern");
+                            "An object's rest element cannot be a pattern");
         convert_element(p, property, binds);
         return;
     }
     if (property->op > JS_PROPERTY_PROTOTYPE)
-        js_syntax_error(p, property->start, "a pattern cannot have a method");
+        js_syntax_error(p, property->start, "A pattern cannot have a method");
     property->op = JS_PROPERTY_VALUE;
     if (binds && property->flags & JS_NODE_IS_COMPUTED)
         p->context->has_parameter_expressions = true;
@@ -217,7 +217,7 @@ static void convert_element(js_parser *p, js_node *node, bool binds)
     } else if (node->kind == JS_NODE_SPREAD || node->kind == JS_NODE_REST) {
         node->kind = JS_NODE_REST;
         if (node->caret)
-            js_syntax_error(p, node->caret, "a rest element must be the last");
+            js_syntax_error(p, node->caret, "A rest element must be the last");
         convert_target(p, node->left, binds);
     } else {
         convert_target(p, node, binds);

@@ -318,7 +318,7 @@ static void visit(printer *out, const char *role, const js_node *node)
     if (!node)
         return;
     if (js_stack_is_past(out->parser->stack_limit))
-        js_fail_limit(out->parser, node->start, "the tree is too deep to print");
+        js_fail_limit(out->parser, node->start, "The tree is too deep to print");
     if (node->kind == JS_NODE_FUNCTION || node->kind == JS_NODE_FUNCTION_DECLARATION) {
         visit_function(out, role, node->function);
         return;

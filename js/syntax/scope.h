@@ -136,12 +136,6 @@ struct js_scope {
     js_scope *closed_before;
 };
 
-/* The `depth` operand that reaches `scope`, which is in the heap, from the code of `function`. */
-JS_INLINE uint32_t js_scope_distance(const js_function *function, const js_scope *scope)
-{
-    return function->code->scope->parent->heap_depth - scope->heap_depth;
-}
-
 /* Before an IDENTIFIER means its `variable`, which may be NULL, it is looked for in the objects of
  * the scopes between. This returns the first of those from `scope` outward, or NULL:
  *

@@ -49,9 +49,9 @@ js_node *js_parse_declarations(js_parser *p, unsigned place)
         if (declarator->right || is_iterated)
             continue;
         if (declarator->left->kind != JS_NODE_IDENTIFIER)
-            js_syntax_error(p, declarator->start, "a destructuring declaration needs a value");
+            js_syntax_error(p, declarator->start, "A destructuring declaration needs a value");
         if (kind == JS_VARIABLE_CONST)
-            js_syntax_error(p, declarator->start, "a const declaration needs a value");
+            js_syntax_error(p, declarator->start, "A const declaration needs a value");
     } while (js_accept(p, JS_TOKEN_COMMA));
     return js_node_end(p, node);
 }
@@ -79,7 +79,7 @@ bool js_at_let_declaration(js_parser *p)
 static void require_list(js_parser *p, js_statement_place place)
 {
     if (place != JS_IN_LIST)
-        js_syntax_error(p, p->token.start, "a declaration here needs braces around it");
+        js_syntax_error(p, p->token.start, "A declaration here needs braces around it");
 }
 
 /* Annex B lets a plain function follow a label, or be the branch of an `if`. */
@@ -137,7 +137,7 @@ static js_node *parse_throw(js_parser *p)
 {
     js_node *node = js_node_take(p, JS_NODE_THROW);
     if (p->token.follows_newline)
-        js_syntax_error(p, node->start, "what is thrown must begin on the same line as 'throw'");
+        js_syntax_error(p, node->start, "What is thrown must begin on the same line as 'throw'");
     node->left = js_parse_expression(p, 0);
     return end_statement(p, node);
 }
@@ -280,7 +280,7 @@ static void apply_directive(js_parser *p, const js_node *string, uint32_t body_s
             "'use strict' is not allowed after default, rest or destructured parameters");
     if (p->last_legacy_escape > body_start)
         js_syntax_error(p, p->last_legacy_escape,
-                        "octal escapes, \\8 and \\9 are not allowed in strict mode");
+                        "Octal escapes, \\8 and \\9 are not allowed in strict mode");
     p->is_strict = true;
 }
 

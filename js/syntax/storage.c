@@ -9,7 +9,7 @@ void js_give_slot(js_parser *p, js_variable *variable)
     scope->slot_count += variable->kind == JS_VARIABLE_PRIVATE_ACCESSORS ? 2 : 1;
     if (scope->slot_count > JS_MAX_SLOTS)
         js_fail_limit(p, variable->position,
-                      "inner functions use too many of one scope's variables");
+                      "Inner functions use too many of one scope's variables");
 }
 
 /* ---- The top level of a script or an eval ---- */
@@ -74,7 +74,7 @@ static void resolve_free_name(js_parser *p, js_name *name)
     }
     name->uses = NULL;
     if (!variable && js_chars_at(name->text, 0) == '#')
-        js_syntax_error_about(p, position, "no class around this declares the private name '%s'",
+        js_syntax_error_about(p, position, "No class around this declares the private name '%s'",
                               name->text);
 }
 

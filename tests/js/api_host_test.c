@@ -132,7 +132,7 @@ static void nothing_passes_for_an_instance(tn_js *js)
     assert_throws(js, tn_js_set_external_bytes(js, TN_JS_NULL, 1), "TypeError");
     assert_throws(
         js, tn_js_construct(js, tn_js_new_class(js, &plain_class, return_null, NULL), 0, NULL),
-        "TypeError: a host's constructor returned null");
+        "TypeError: A host's constructor returned null");
 }
 
 static void a_slot_keeps_its_value(tn_js *js)

@@ -171,6 +171,7 @@ static void host_and_script_share_bytes(tn_js *js)
     assert_shows(js, run_with(js, "a => a.reverse()", array), "Uint8Array(4) [ 4, 3, 2, 9 ]");
     assert_memory_equal(bytes, "\4\3\2\11", 4);
 
+    assert_ptr_equal(tn_js_bytes(js, array, NULL), bytes);
     assert_ptr_equal(tn_js_bytes(js, tn_js_get(js, array, "buffer"), &size), bytes);
     assert_int_equal(size, 4);
     assert_ptr_equal(

@@ -62,7 +62,7 @@ class CommandLine(ShellTest):
 
     def test_a_file_that_cannot_be_read(self):
         self.assertEqual(
-            self.tnjs("no.js"), (1, "", "Error: cannot read 'no.js': No such file or directory\n")
+            self.tnjs("no.js"), (1, "", "Error: Cannot read 'no.js': No such file or directory\n")
         )
         self.assert_fails(["."], "Is a directory")
         self.assert_fails(["--memory-limit", "8M", "/dev/zero"], "larger than the memory limit")

@@ -86,10 +86,11 @@ class System(ShellTest):
     def test_standard_input_by_line_and_whole(self):
         script = "const {readLine: line, readInput: rest} = system;"
         script += "console.log([line(), line(), rest(), line(), rest()])"
-        self.assertEqual(
-            self.output(self.module(script), stdin="\ufeffé\r\n\nb\nc"),
-            "[ 'é', '', 'b\\nc', null, '' ]\n",
-        )
+        for encoding in ["utf-8", "utf-16-le", "utf-16-be"]:
+            self.assertEqual(
+                self.output(self.module(script), stdin="\ufeffé\u010a\r\n\nb\nc".encode(encoding)),
+                "[ 'é\u010a', '', 'b\\nc', null, '' ]\n",
+            )
 
     def test_exit_is_at_once_and_keeps_the_output(self):
         script = "system.write('a'); system.write(Uint8Array.of(98)); setTimeout(print);"

@@ -14,5 +14,13 @@ say("class A {} A()"); // expect: TypeError: Class constructor A cannot be invok
 say("'use strict'; Math.PI = 3"); // expect: TypeError: Cannot assign to read only property 'PI' of an object
 say("new Array(-1)"); // expect: RangeError: -1 is not a valid array length
 say("let twice, twice"); // expect: SyntaxError: 'twice' has already been declared
-say("({ a: 1"); // expect: SyntaxError: expected ',' or '}' but found the end of the input
+say("({ a: 1"); // expect: SyntaxError: Expected ',' or '}' but found the end of the input
 say("await 1"); // expect: SyntaxError: 'await' is only valid in an async function or at a module's top level
+for (const value of [{}, [], () => {}]) {
+  try { Symbol.keyFor(value); } catch (error) { print(error.message); }
+}
+// expect: An object is not a symbol
+// expect: An array is not a symbol
+// expect: A function is not a symbol
+try { new class extends null {}; } catch (error) { print(error.message); }
+// expect: Function.prototype is not a constructor

@@ -31,7 +31,7 @@ function refuse(source, flags = "v") {
         print(error.message.replace(/.*\/: /, ""));
     }
 }
-refuse(".", "uv"); // expect: invalid regular expression flags "uv"
+refuse(".", "uv"); // expect: Invalid regular expression flags "uv"
 refuse("[^\\q{ab}]"); // expect: a class that may hold strings cannot be negated
 refuse("\\P{RGI_Emoji}"); // expect: a property of strings cannot be negated
 refuse("\\p{RGI_Emoji}", "u"); // expect: invalid property name
