@@ -199,7 +199,7 @@ static void a_failed_import_says_why(tn_js *js)
     assert_throws(js, run_module(js, "import {absent} from 'odd'"), "SyntaxError");
     assert_throws(js, run_module(js, "import 'thrower'"), "RangeError: at the top");
     assert_throws(js, run_module(js, "import 'script'"), "TypeError: The host's loader gave no");
-    assert_throws(js, run_module(js, "import 'odd\\0'"), "TypeError: a module's name cannot");
+    assert_throws(js, run_module(js, "import 'odd\\0'"), "TypeError: A module's name cannot");
     assert_true(run_module(js, "import 'odd'"));
 }
 
