@@ -2,12 +2,17 @@
 
 #include "interp/interpreter.h"
 #include "runtime/compiled.h"
+#include "runtime/errors.h"
 
 js_value js_run_hot(js_runtime *rt, uint32_t entry)
 {
     js_frame *frame = rt->frame;
     js_code *code = frame->code;
-    const void *instructions = entry == JS_CALL_ENTRY ? code->ready : NULL;
+    const void *instructions = NULL;
+    if (entry == JS_CALL_ENTRY)
+        instructions = code->ready;
+    else
+        js_poll(rt); /* code that starts within a loop and leaves by a throw has no back edge */
     if (JS_LIKELY(instructions))
         code->call_budget = 0;
     else if (rt->find_compiled)

@@ -234,7 +234,7 @@ static void install(js_runtime *rt, js_compiled *compiled, const job *work)
     if (rt->jit_options.traces || rt->jit_options.writes_perf_map)
         js_describe_code(rt, code, compiled->entry, name, sizeof name);
     if (!copy_output(rt, compiled, &work->output, name)) {
-        compiled->state = JS_COMPILED_DISCARDED;
+        js_discard(rt, compiled, NULL);
         note_failure(rt, code);
         return;
     }

@@ -10,13 +10,12 @@ enum {
     MOST_COMPILATIONS = 64
 };
 
-/* Returns the one that is pending or ready, or NULL and how many there have been. */
+/* Returns the one that is pending or ready, or NULL and how many others there are. */
 static js_compiled *find(const js_code *code, uint32_t entry, uint32_t *count)
 {
     *count = 0;
     js_compiled *compiled = code->compiled;
-    for (; compiled && (compiled->entry != entry || compiled->state == JS_COMPILED_DISCARDED);
-         compiled = compiled->next)
+    for (; compiled && compiled->entry != entry; compiled = compiled->next)
         ++*count;
     return compiled;
 }

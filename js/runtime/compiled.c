@@ -66,17 +66,30 @@ void js_describe_code(js_runtime *rt, const js_code *code, uint32_t offset, char
     (void)snprintf(text, size, "%.*s (%.*s:%u)", name_length, name, file_length, file, line);
 }
 
+static void unlist(js_runtime *rt, js_compiled *compiled)
+{
+    void *holder = compiled->code;
+    js_compiled **link = &compiled->code->compiled;
+    while (*link != compiled) {
+        holder = *link;
+        link = &(*link)->next;
+    }
+    js_store_cell(rt, holder, link, compiled->next);
+    js_store_cell(rt, compiled, &compiled->next, NULL);
+}
+
 void js_discard(js_runtime *rt, js_compiled *compiled, const char *why)
 {
     js_code *code = compiled->code;
     if (compiled->state == JS_COMPILED_DISCARDED)
         return;
-    if (rt->jit_options.traces) {
+    if (rt->jit_options.traces && why) {
         char name[256];
         js_describe_code(rt, code, 0, name, sizeof name);
         (void)fprintf(stderr, "invalidated %s: %s\n", name, why);
     }
     compiled->state = JS_COMPILED_DISCARDED;
+    unlist(rt, compiled);
     if (code->discard_count < UINT8_MAX)
         code->discard_count++;
     if (compiled->entry == JS_CALL_ENTRY) {

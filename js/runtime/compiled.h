@@ -19,7 +19,8 @@ typedef enum js_compiled_state {
     JS_COMPILED_DISCARDED
 } js_compiled_state;
 
-/* Pinned. Once it has been ready it lives as long as `code`, as a frame may still be running it. */
+/* Pinned. `code` lists it until it is discarded, and then only the C stack does, where each call
+ * that is running it has a pointer to it. */
 typedef struct js_compiled {
     js_code *code;
     struct js_compiled *next; /* of the same code */
@@ -49,7 +50,7 @@ JS_INLINE void js_will_change(js_runtime *rt, const void *subject, js_key key)
         js_break_assumptions(rt, subject, key);
 }
 
-/* Stops it from being entered again. `why` is for the trace. */
+/* Stops it from being entered again. `why` is for the trace, or NULL to leave it out. */
 void js_discard(js_runtime *rt, js_compiled *compiled, const char *why);
 
 /* How many calls make it hot. */

@@ -195,6 +195,8 @@ static void emit_entry(jit_emitter *e)
                      js_in(e->frame));
     }
     js_asm_enter(e->a, e->placement.slot_count * 8);
+    js_asm_store(e->a, JS_ACCESS_64, jit_slot_address(e->placement.slot_count - 1),
+                 js_immediate((int64_t)e->target->compiled));
 }
 
 static void emit_shared_ends(jit_emitter *e)
@@ -231,6 +233,7 @@ jit_output jit_generate(jit_graph *graph, const jit_target *target)
     jit_find_lifetimes(&e.placement);
     jit_allocate_registers(&e.placement);
     jit_assign_slots(&e.placement);
+    e.placement.slot_count++; /* the last keeps the code alive while it runs */
 
     emit_entry(&e);
     for (const jit_block **order = lay_out(&e); *order; order++) {

@@ -13,7 +13,8 @@ enum {
 /* Lends a function only as much as it has been seen to be called. */
 static bool is_called_often(const jit_builder *b, const js_code *code)
 {
-    return code->compiled || code->call_budget < js_call_budget(b->rt, code) / 8 * 7 + 3;
+    return code->compiled || code->discard_count ||
+           code->call_budget < js_call_budget(b->rt, code) / 8 * 7 + 3;
 }
 
 bool jit_should_inline(const jit_builder *b, const js_code *code)
