@@ -159,11 +159,11 @@ static tn_js_value set_label(tn_js *js, const label *found, double number)
     return table ? TN_JS_UNDEFINED : table;
 }
 
-static tn_js_value emit_label(tn_js *js, const label *found, const char *text)
+static tn_js_value label_text(tn_js *js, const label *found, const char *text)
 {
     tn_js_value parts[] = {tn_js_string(js, "%s: %s"), tn_js_string(js, found->name),
                            tn_js_string(js, text)};
-    return emit(js, stdout, "", tn_js_format(js, 3, parts));
+    return tn_js_format(js, 3, parts);
 }
 
 static tn_js_value count(tn_js *js, const tn_js_arguments *arguments)
@@ -174,7 +174,8 @@ static tn_js_value count(tn_js *js, const tn_js_arguments *arguments)
     double total = isnan(found.number) ? 1 : found.number + 1;
     char text[32];
     snprintf(text, sizeof text, "%.0f", total);
-    return set_label(js, &found, total) ? emit_label(js, &found, text) : TN_JS_EXCEPTION;
+    return set_label(js, &found, total) ? emit(js, stdout, "", label_text(js, &found, text))
+                                        : TN_JS_EXCEPTION;
 }
 
 static tn_js_value forget(tn_js *js, const tn_js_arguments *arguments)
@@ -199,7 +200,11 @@ static tn_js_value log_time(tn_js *js, const tn_js_arguments *arguments)
         return emit(js, stderr, "console.time has not started ", tn_js_string(js, found.name));
     char text[32];
     snprintf(text, sizeof text, "%.3fms", ((double)now_ns() - found.number) / 1e6);
-    return emit_label(js, &found, text);
+    tn_js_value line = label_text(js, &found, text);
+    for (size_t i = 1; i < arguments->count; i++)
+        line = tn_js_format(js, 3,
+                            (tn_js_value[]){tn_js_string(js, "%s"), line, arguments->values[i]});
+    return emit(js, stdout, "", line);
 }
 
 static tn_js_value end_time(tn_js *js, const tn_js_arguments *arguments)

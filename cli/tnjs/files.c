@@ -19,14 +19,14 @@ tn_js_value throw_system_error(tn_js *js, const char *action, const char *path)
     return tn_js_throw(js, tn_js_define(js, tn_js_catch(js), "code", text));
 }
 
-/* Returns 0 or an errno. */
-static int read_stream(FILE *stream, size_t max_size, contents *read)
+int read_stream(FILE *stream, size_t max_size, contents *read)
 {
     struct stat status;
     size_t expected = fstat(fileno(stream), &status) == 0 ? (size_t)status.st_size : 0;
     if (expected > max_size)
         return EFBIG;
-    for (size_t capacity = expected + FIRST_CAPACITY; read->size <= max_size; capacity *= 2) {
+    for (size_t capacity = read->size + expected + FIRST_CAPACITY; read->size <= max_size;
+         capacity *= 2) {
         char *grown = realloc(read->bytes, capacity);
         if (!grown)
             return ENOMEM;
@@ -38,24 +38,33 @@ static int read_stream(FILE *stream, size_t max_size, contents *read)
     return EFBIG;
 }
 
-contents read_file(tn_js *js, const char *path)
+size_t max_read_size(tn_js *js)
 {
     size_t limit = shell_of(js)->options.limit_bytes;
-    bool is_limited = limit && limit < MAX_FILE_BYTES;
+    return limit && limit < MAX_FILE_BYTES ? limit : MAX_FILE_BYTES;
+}
+
+tn_js_value throw_read_error(tn_js *js, const char *path, int error)
+{
+    errno = error;
+    if (error != EFBIG)
+        return throw_system_error(js, "read", path ? path : "-");
+    return tn_js_throw_error(js, TN_JS_RANGE_ERROR, "Cannot read '%s': it is larger than %s",
+                             path ? path : "-",
+                             max_read_size(js) < MAX_FILE_BYTES ? "the memory limit" : "2 GiB");
+}
+
+contents read_file(tn_js *js, const char *path)
+{
     contents read = {0};
     FILE *stream = path ? fopen(path, "rbe") : stdin;
-    int error = stream ? read_stream(stream, is_limited ? limit : MAX_FILE_BYTES, &read) : errno;
+    int error = stream ? read_stream(stream, max_read_size(js), &read) : errno;
     if (stream && path)
         fclose(stream);
     if (!error)
         return read;
     free(read.bytes);
-    errno = error;
-    if (error == EFBIG)
-        tn_js_throw_error(js, TN_JS_RANGE_ERROR, "Cannot read '%s': it is larger than %s",
-                          path ? path : "-", is_limited ? "the memory limit" : "2 GiB");
-    else
-        throw_system_error(js, "read", path ? path : "-");
+    throw_read_error(js, path, error);
     return (contents){0};
 }
 
@@ -77,18 +86,19 @@ static size_t valid_size(const uint8_t *bytes, size_t size)
     return at;
 }
 
-void warn_unless_unicode(contents text, const char *name)
+bool warn_unless_unicode(contents text, const char *name, size_t line)
 {
     if (text.size >= 2 &&
         (!memcmp(text.bytes, "\xff\xfe", 2) || !memcmp(text.bytes, "\xfe\xff", 2)))
-        return;
-    size_t size = valid_size((const uint8_t *)text.bytes, text.size), line = 1;
+        return false;
+    size_t size = valid_size((const uint8_t *)text.bytes, text.size);
     if (size == text.size)
-        return;
+        return false;
     for (size_t i = 0; i < size; i++)
-        line += text.bytes[i] == '\n';
+        line += text.bytes[i] == '\n' || (text.bytes[i] == '\r' && text.bytes[i + 1] != '\n');
     fflush(stdout);
     warnx(
         "%s:%zu: warning: byte 0x%02X is not UTF-8, and is read as U+FFFD; save the text as UTF-8",
         name, line, (uint8_t)text.bytes[size]);
+    return true;
 }

@@ -17,7 +17,7 @@ static const char help[] =
     "  -e, --eval CODE      run CODE\n"
     "  -m, --module         run it as a module, as is done for a FILE that ends in .mjs\n"
     "  -i, --interactive    start the prompt, after the script if there is one\n"
-    "  -c, --check          look for syntax errors, and run nothing\n"
+    "  -c, --check          look for syntax errors in each FILE, and run nothing\n"
     "  --strict             run the script in strict mode\n"
     "  --include FILE       run that script first; may be repeated\n"
     "  --memory-limit SIZE  hold at most SIZE, such as 64M or 1.5G\n"
@@ -167,8 +167,12 @@ options options_parse(char **arguments)
     arguments += *arguments && !strcmp(*arguments, "--");
     if (!chosen.code && *arguments)
         chosen.path = *arguments++;
-    const char *extension = chosen.path ? strrchr(chosen.path, '.') : NULL;
-    chosen.is_module |= extension && !strcasecmp(extension, ".mjs");
     chosen.arguments = arguments;
     return chosen;
+}
+
+bool options_name_module(const options *chosen)
+{
+    const char *extension = chosen->path ? strrchr(chosen->path, '.') : NULL;
+    return chosen->is_module || (extension && !strcasecmp(extension, ".mjs"));
 }

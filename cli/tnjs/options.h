@@ -21,4 +21,7 @@ typedef struct options {
 /* Ends the process after --help, --version or a mistake. */
 options options_parse(char **arguments);
 
+/* Whether the script is a module, by --module or by its extension. */
+bool options_name_module(const options *chosen);
+
 #endif

@@ -6,6 +6,13 @@
 
 typedef struct timer timer;
 
+/* How far standard input has been read. */
+typedef struct input_state {
+    const char *mark; /* the byte order mark of its encoding; NULL until that is known */
+    size_t line_count;
+    bool follows_return, has_warned;
+} input_state;
+
 /* The runtime's context. */
 typedef struct shell {
     options options;
@@ -18,9 +25,10 @@ typedef struct shell {
         uint64_t last_id, last_turn;
     } timers;
 
-    const char *input_mark; /* NULL until readLine starts; then UTF-16's byte order mark, or "" */
-    unsigned group_depth;   /* of console.group */
-    tn_js_handle *labels;   /* an object with the state of console.count and console.time */
+    input_state input;
+    bool would_be_module; /* a script that failed to compile is valid as a module */
+    unsigned group_depth; /* of console.group */
+    tn_js_handle *labels; /* an object with the state of console.count and console.time */
 } shell;
 
 static inline shell *shell_of(const tn_js *js)
@@ -72,11 +80,22 @@ typedef struct contents {
 /* Reads all of that file, or for NULL the rest of standard input. */
 contents read_file(tn_js *js, const char *path);
 
-/* Text in an older encoding is read all the same, since the fault may lie only in a comment. */
-void warn_unless_unicode(contents text, const char *name);
+/* Adds the rest of `stream` to `read`. Returns 0 or an errno, which past `max_size` is EFBIG. */
+int read_stream(FILE *stream, size_t max_size, contents *read);
+size_t max_read_size(tn_js *js);
+tn_js_value throw_read_error(tn_js *js, const char *path, int error);
+
+/* Text in an older encoding is read all the same, since the fault may lie only in a comment. `line`
+ * is the number of its first. Returns whether it warned. */
+bool warn_unless_unicode(contents text, const char *name, size_t line);
 
 /* Throws an error about errno, such as "cannot read 'a.js': No such file or directory". */
 tn_js_value throw_system_error(tn_js *js, const char *action, const char *path);
+
+/* ---- input.c ---- */
+
+/* The next line of standard input, or null; or else all the rest. */
+tn_js_value read_input(tn_js *js, bool is_line);
 
 /* ---- sources.c ---- */
 

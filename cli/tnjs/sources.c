@@ -42,7 +42,13 @@ static tn_js_value compile(tn_js *js, const char *text, tn_js_source_options how
 {
     how.size = how.size ? how.size : TN_ZERO;
     how.print = shell_of(js)->options.print;
-    return tn_js_compile(js, text, &how);
+    tn_js_value compiled = tn_js_compile(js, text, &how);
+    if (compiled || how.is_module)
+        return compiled;
+    tn_js_value error = tn_js_catch(js);
+    shell_of(js)->would_be_module =
+        tn_js_compile(js, text, &(tn_js_source_options){.size = how.size, .is_module = true});
+    return tn_js_throw(js, error);
 }
 
 /* The file's bytes are freed before anything runs, so only the runtime's copy stays. */
@@ -53,7 +59,7 @@ static tn_js_value compile_file(tn_js *js, const char *path, tn_js_source_option
     contents read = read_file(js, path);
     if (!read.bytes)
         return TN_JS_EXCEPTION;
-    warn_unless_unicode(read, how.name);
+    warn_unless_unicode(read, how.name, 1);
     how.size = read.size;
     tn_js_value compiled = compile(js, read.bytes, how);
     free(read.bytes);
@@ -79,7 +85,8 @@ tn_js_value compile_script_file(tn_js *js, const char *path)
 tn_js_value compile_main(tn_js *js)
 {
     const options *chosen = &shell_of(js)->options;
-    tn_js_source_options how = {.is_module = chosen->is_module, .is_strict = chosen->is_strict};
+    tn_js_source_options how = {.is_module = options_name_module(chosen),
+                                .is_strict = chosen->is_strict};
     if (chosen->code) {
         how.name = "<eval>";
         how.size = strlen(chosen->code);
@@ -87,7 +94,7 @@ tn_js_value compile_main(tn_js *js)
     }
     const char *path = strcmp(chosen->path, "-") ? chosen->path : NULL;
     char real[PATH_MAX];
-    if (path && chosen->is_module)
+    if (path && how.is_module)
         how.name = name_of_module(path, real);
     if (!how.name)
         how.name = path ? path : "<stdin>";

@@ -47,8 +47,13 @@ static const char *path_of(tn_js *js, const tn_js_arguments *arguments)
 /* The bytes of a string, a buffer or a view. Fails with NULL. */
 static const void *data_of(tn_js *js, tn_js_value value, size_t *size)
 {
-    return tn_js_type_of(value) == TN_JS_TYPE_STRING ? tn_js_to_text(js, value, size)
-                                                     : tn_js_bytes(js, value, size);
+    tn_js_type type = tn_js_type_of(value);
+    if (type == TN_JS_TYPE_STRING)
+        return tn_js_to_text(js, value, size);
+    if (type == TN_JS_TYPE_OBJECT)
+        return tn_js_bytes(js, value, size);
+    tn_js_throw_error(js, TN_JS_TYPE_ERROR, "The data must be a string, a buffer or a view");
+    return NULL;
 }
 
 static tn_js_value read_as(tn_js *js, const char *path, bool is_text)
@@ -57,7 +62,7 @@ static tn_js_value read_as(tn_js *js, const char *path, bool is_text)
     if (!read.bytes)
         return TN_JS_EXCEPTION;
     if (is_text)
-        warn_unless_unicode(read, path ? path : "<stdin>");
+        warn_unless_unicode(read, path, 1);
     tn_js_value value = is_text ? tn_js_decode(js, read.bytes, read.size)
                                 : tn_js_new_bytes(js, read.bytes, read.size);
     free(read.bytes);
@@ -76,78 +81,16 @@ static tn_js_value read_bytes(tn_js *js, const tn_js_arguments *arguments)
     return path ? read_as(js, path, false) : TN_JS_EXCEPTION;
 }
 
-/* Takes UTF-16's byte order mark from the start of the input. No UTF-8 has either of its bytes. */
-static const char *take_input_mark(void)
-{
-    int first = getchar();
-    if (first == 0xff || first == 0xfe) {
-        int second = getchar();
-        if (second == (first ^ 1))
-            return first == 0xff ? "\xff\xfe" : "\xfe\xff";
-        ungetc(second, stdin);
-    }
-    ungetc(first, stdin);
-    return "";
-}
-
-/* Decodes a line without its ending, or else the rest of the input. */
-static tn_js_value read_utf16(tn_js *js, const char *mark, bool is_line)
-{
-    contents read = {0};
-    FILE *copy = open_memstream(&read.bytes, &read.size);
-    if (!copy)
-        return throw_system_error(js, "read", "-");
-    fputs(mark, copy);
-    size_t low = *mark == '\xfe';
-    int last = EOF;
-    bool ends_in_return = false;
-    for (uint8_t unit[2]; fread(unit, sizeof unit, 1, stdin);) {
-        last = unit[low] | unit[!low] << 8;
-        if (is_line && last == '\n')
-            break;
-        ends_in_return = is_line && last == '\r';
-        fwrite(unit, sizeof unit, 1, copy);
-    }
-    bool has_failed = ferror(stdin) || ferror(copy);
-    tn_js_value text = TN_JS_NULL;
-    if (fclose(copy) != 0 || has_failed)
-        text = throw_system_error(js, "read", "-");
-    else if (!is_line || last != EOF)
-        text = tn_js_decode(js, read.bytes, read.size - (ends_in_return ? 2 : 0));
-    free(read.bytes);
-    return text;
-}
-
-static tn_js_value read_input(tn_js *js, const tn_js_arguments *arguments)
+static tn_js_value read_rest(tn_js *js, const tn_js_arguments *arguments)
 {
     (void)arguments;
-    const char *mark = shell_of(js)->input_mark;
-    fflush(stdout);
-    return mark && *mark ? read_utf16(js, mark, false) : read_as(js, NULL, true);
+    return read_input(js, false);
 }
 
 static tn_js_value read_line(tn_js *js, const tn_js_arguments *arguments)
 {
     (void)arguments;
-    shell *self = shell_of(js);
-    fflush(stdout);
-    if (!self->input_mark)
-        self->input_mark = take_input_mark();
-    if (*self->input_mark)
-        return read_utf16(js, self->input_mark, true);
-    char *line = NULL;
-    size_t capacity = 0;
-    ssize_t size = getline(&line, &capacity, stdin);
-    tn_js_value result = TN_JS_NULL;
-    if (size >= 0) {
-        size -= size && line[size - 1] == '\n';
-        size -= size && line[size - 1] == '\r';
-        result = tn_js_decode(js, line, (size_t)size);
-    } else if (!feof(stdin)) {
-        result = throw_system_error(js, "read", "-");
-    }
-    free(line);
-    return result;
+    return read_input(js, true);
 }
 
 /* Its context is the mode for fopen. */
@@ -193,7 +136,7 @@ static const method functions[] = {{"readText", read_text, NULL},
                                    {"writeFile", write_file, "wbe"},
                                    {"appendFile", write_file, "abe"},
                                    {"readLine", read_line, NULL},
-                                   {"readInput", read_input, NULL},
+                                   {"readInput", read_rest, NULL},
                                    {"write", write_output, NULL},
                                    {"exit", exit_process, NULL},
                                    {0}};

@@ -38,6 +38,16 @@ class CommandLine(ShellTest):
         )
         self.assertRegex(self.output("--version"), r"^tnjs \d+\.\d+\.\d+\n$")
 
+    def test_every_file_is_checked(self):
+        script, module = self.write("a.js", "with (a);"), self.write("b.mjs", "export {}")
+        self.assertEqual(self.output("-c", module, script, module), "")
+        self.assert_fails(["-c", script, self.write("c.js", "let a = ;"), module], "c.js:1:9")
+
+    def test_a_module_that_is_run_as_a_script(self):
+        for text in "import 'tnjs:system'", "export {}", "await 1", "import.meta":
+            self.assert_fails([self.write("a.js", text)], "run it with --module")
+        self.assertNotIn("--module", self.tnjs("-e", "{ export {} }")[2])
+
     def test_the_help_and_the_manual_have_the_same_options(self):
         rows = [line for line in MANUAL.read_text().splitlines() if line.startswith("| `-")]
         option = re.compile(r"--[a-z][a-z0-9-]*")
@@ -54,6 +64,7 @@ class CommandLine(ShellTest):
 
     def test_a_bad_command_line_names_its_fault(self):
         self.assert_fails(["--fast"], "unknown option '--fast'", 2)
+        self.assert_fails(["--memory-limit", "64", "-e", ""], "of 64 bytes is too little")
         self.assert_fails(["-e"], "-e needs a value", 2)
         self.assert_fails(["-e", "1", "-e", "2"], "only once", 2)
         for bad in "", "0", "-1", "1,5", "0x10", "nan", "inf", "1e30", "5 apples":
@@ -98,6 +109,7 @@ class SavedFiles(ShellTest):
         status, output, errors = self.tnjs(self.write("a.js", "\nprint('é')".encode("cp1252")))
         self.assertEqual((status, output), (0, "\ufffd\n"))
         self.assertIn("a.js:2: warning: byte 0xE9 is not UTF-8", errors)
+        self.assertIn("a.js:4: warning", self.tnjs(self.write("a.js", b"\r\r\n\r//\xe9"))[2])
 
     def test_utf16_with_no_mark_is_refused(self):
         self.assert_fails([self.write("a.js", "print(1)".encode("utf-16-le"))], "SyntaxError")

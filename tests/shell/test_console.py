@@ -28,3 +28,5 @@ console.assert(0); console.assert(null, 'is %s', 'bad'); console.timeEnd('t');
     def test_a_stopwatch(self):
         output = self.output("-e", "console.time(); console.timeLog(); console.timeEnd()")
         self.assertRegex(output, r"^(default: \d+\.\d{3}ms\n){2}$")
+        output = self.output("-e", "console.time('%d'); console.timeLog('%d', 'at', [1])")
+        self.assertRegex(output, r"^%d: \d+\.\d{3}ms at \[ 1 \]\n$")

@@ -92,6 +92,34 @@ class System(ShellTest):
                 "[ 'é\u010a', '', 'b\\nc', null, '' ]\n",
             )
 
+    LINES = "for (let line; (line = system.readLine()) !== null;) print(escape(line))"
+
+    def test_lines_have_any_ending(self):
+        long = "x" * 1000
+        for encoding in ["utf-8", "utf-16-le", "utf-16-be"]:
+            for text, lines in [("", ""), (f"a\r\r\n{long}\n\rb\r\n", f"a\n\n{long}\n\nb\n")]:
+                stdin = ("\ufeff" + text).encode(encoding)
+                self.assertEqual(self.output(self.module(self.LINES), stdin=stdin), lines)
+        rest = self.module("system.readLine(); print(escape(system.readInput()))")
+        self.assertEqual(self.output(rest, stdin="a\r\n\nb\r\n"), "%0Ab%0D%0A\n")
+
+    def test_lines_in_an_older_encoding_get_one_warning(self):
+        stdin = "a\nÿþbc\né".encode("cp1252")
+        status, output, errors = self.tnjs(self.module(self.LINES), stdin=stdin)
+        self.assertEqual((status, output), (0, "a\n%uFFFD%uFFFDbc\n%uFFFD\n"))
+        self.assertRegex(errors, r"\Atnjs: <stdin>:2: warning: byte 0xFF is not UTF-8.*\n\Z")
+
+    def test_input_past_the_memory_limit_is_not_read(self):
+        for call in "readLine", "readInput":
+            for mark in b"", b"\xff\xfe":
+                script = self.module(f"system.readLine(); system.{call}()")
+                stdin = mark + b"\n" + bytes(5 << 20)
+                errors = self.tnjs("--memory-limit", "4M", script, stdin=stdin)[2]
+                self.assertIn("larger than the memory limit", errors)
+
+    def test_data_of_the_wrong_type(self):
+        self.assert_fails([self.module("system.write(5)")], "must be a string, a buffer or a view")
+
     def test_exit_is_at_once_and_keeps_the_output(self):
         script = "system.write('a'); system.write(Uint8Array.of(98)); setTimeout(print);"
         script += "try { system.exit(7) } finally { print('later') }"
