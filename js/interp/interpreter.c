@@ -73,7 +73,7 @@
 #define SEEN(what) js_note_seen(pc, JS_SEEN_##what)
 
 /* NOLINTNEXTLINE(readability-function-size,readability-function-cognitive-complexity) */
-js_value js_interpret(js_runtime *rt, bool only_steps)
+js_value js_interpret(js_runtime *rt, js_interpreting how, js_value result)
 {
 #define HANDLER(name, format) &&op_##name,
 #define STOP(name, format) &&stop,
@@ -81,13 +81,14 @@ js_value js_interpret(js_runtime *rt, bool only_steps)
 #undef HANDLER
 #undef STOP
 
-    const void *const *handlers = only_steps ? stops : all;
+    const void *const *handlers = how == JS_ONE_STEP ? stops : all;
     js_frame *frame = rt->frame;
     js_code *code = frame->code;
     uint16_t *pc = js_unhide(frame->pc);
-    js_value result;
-    if (only_steps)
+    if (how == JS_ONE_STEP)
         goto *all[js_opcode_at(pc)];
+    if (how == JS_AFTER_HOT_LOOP)
+        goto ran_hot;
 
 enter:
     if (handlers == stops)

@@ -14,8 +14,14 @@
 /* See js_library. */
 js_value js_run(js_runtime *rt, js_value thrown);
 
-/* The loop itself: runs rt->frame until one with JS_FRAME_ENTRY is popped. With `only_steps` it
- * stops after one instruction, or as that pushes a frame. */
-js_value js_interpret(js_runtime *rt, bool only_steps);
+typedef enum js_interpreting {
+    JS_FROM_ENTRY,
+    JS_AFTER_HOT_LOOP, /* `result` is what js_run_hot_loop gave */
+    JS_ONE_STEP        /* it stops after one instruction, or as that pushes a frame */
+} js_interpreting;
+
+/* The loop itself: runs rt->frame until one with JS_FRAME_ENTRY is popped. Returns the hole if it
+ * has stopped for js_run_hot_loop. */
+js_value js_interpret(js_runtime *rt, js_interpreting how, js_value result);
 
 #endif

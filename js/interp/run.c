@@ -57,7 +57,9 @@ static JS_NOINLINE js_value run_loop(js_runtime *rt, js_value thrown)
     } else if (thrown) {
         js_throw(rt, thrown);
     }
-    js_value result = js_interpret(rt, false);
+    js_value result = js_interpret(rt, JS_FROM_ENTRY, JS_HOLE);
+    while (JS_UNLIKELY(!result))
+        result = js_interpret(rt, JS_AFTER_HOT_LOOP, js_run_hot_loop(rt));
     rt->catcher = catcher.outer;
     return result;
 }

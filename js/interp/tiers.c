@@ -3,6 +3,7 @@
 #include "interp/interpreter.h"
 #include "runtime/compiled.h"
 #include "runtime/errors.h"
+#include "runtime/stack.h"
 
 js_value js_run_hot(js_runtime *rt, uint32_t entry)
 {
@@ -26,6 +27,17 @@ js_value js_run_hot(js_runtime *rt, uint32_t entry)
     return rt->enter_compiled(rt, frame, instructions);
 }
 
+js_value js_run_hot_loop(js_runtime *rt)
+{
+    js_frame *frame = rt->frame;
+    const uint16_t *head = js_unhide(frame->pc);
+    js_wipe_c_stack();
+    js_value result = js_run_hot(rt, (uint32_t)(head - frame->code->unit->instructions) + 1);
+    if (result)
+        rt->frame = frame;
+    return result;
+}
+
 js_value js_finish_frame(js_runtime *rt)
 {
     rt->frame->flags |= JS_FRAME_ENTRY;
@@ -37,7 +49,7 @@ const uint16_t *js_step(js_runtime *rt, const uint16_t *pc)
     js_frame *frame = rt->frame;
     frame->pc = js_hide(pc);
     do
-        js_interpret(rt, true);
+        js_interpret(rt, JS_ONE_STEP, JS_HOLE);
     while (js_unhide(frame->pc) == pc);
 
     const uint16_t *next = js_unhide(frame->pc);

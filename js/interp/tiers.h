@@ -33,6 +33,10 @@ JS_INLINE bool js_needs_the_loop(const js_code *code)
  * there is some. Returns the frame's result, or the hole to go on from rt->frame. */
 js_value js_run_hot(js_runtime *rt, uint32_t entry);
 
+/* The same at the head of a loop, once js_interpret has returned. A compiled loop may run for ever,
+ * and any value that the interpreter had left on the C stack would live as long. */
+js_value js_run_hot_loop(js_runtime *rt);
+
 /* For compiled code. Runs rt->frame, which a slow path has pushed, and returns its result. */
 js_value js_finish_frame(js_runtime *rt);
 

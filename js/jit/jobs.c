@@ -16,9 +16,9 @@ enum { MOST_JOBS = 8, NAME_BYTES = 256 };
 /* It lies in its own zone. Between being posted and `is_done`, it is the worker's. */
 typedef struct job {
     jit_graph graph;
-    js_code *code;
+    js_code *code; /* only for building */
     uint32_t entry;
-    tn_handle *compiled;
+    tn_handle *compiled; /* weak: a finished job waits until something else is hot */
     jit_target target;
     jit_output output; /* its code stays NULL on failure */
     atomic_bool is_done;
@@ -100,6 +100,16 @@ void js_stop_jit(js_runtime *rt)
 
 /* ---- Building ---- */
 
+static bool names_code(const js_runtime *rt)
+{
+    return rt->jit_options.traces || rt->jit_options.writes_perf_map || rt->jit_options.prints_ir;
+}
+
+static const char *entry_words(uint32_t entry)
+{
+    return entry == JS_CALL_ENTRY ? "" : " from within";
+}
+
 static js_compiled *new_compiled(js_runtime *rt, job *work, const jit_references *references)
 {
     const js_list *assumptions = &references->assumptions, *cells = &references->cells;
@@ -118,6 +128,7 @@ static js_compiled *new_compiled(js_runtime *rt, job *work, const jit_references
                      .compiled = (uintptr_t)compiled,
                      .cells = (uintptr_t)table,
                      .quiet_mask = (uintptr_t)tn_gc_quiet_mask(rt->gc),
+                     .is_entered_midway = work->entry != JS_CALL_ENTRY,
                      .is_called = work->entry == JS_CALL_ENTRY && !js_needs_the_loop(work->code)};
     return compiled;
 }
@@ -131,14 +142,20 @@ static js_value build(js_runtime *rt, void *context)
     work->graph.escape = &escape;
     if (_setjmp(escape))
         return JS_UNDEFINED;
+    if (names_code(rt))
+        js_locate(rt, work->code->source, 0); /* a refusal names it too */
     jit_build(rt, &work->graph, work->code, work->entry, &references);
 
-    if (rt->jit_options.traces || rt->jit_options.writes_perf_map)
+    if (names_code(rt))
         for (const jit_frame *frame = work->graph.frames; frame; frame = frame->next)
             js_locate(rt, frame->code->source, 0);
+    if (rt->jit_options.prints_ir) {
+        char name[NAME_BYTES];
+        js_describe_code(rt, work->code, work->entry, name, sizeof name);
+        (void)printf("graph of %s%s\n", name, entry_words(work->entry));
+    }
     js_compiled *compiled = new_compiled(rt, work, &references);
-    work->compiled =
-        js_require_memory(rt, tn_handle_create(rt->mutator, compiled, TN_HANDLE_STRONG));
+    work->compiled = js_require_memory(rt, tn_handle_create(rt->mutator, compiled, TN_HANDLE_WEAK));
     js_store_cell(rt, compiled, &compiled->next, work->code->compiled);
     js_store_cell(rt, work->code, &work->code->compiled, compiled);
     return JS_UNDEFINED;
@@ -231,7 +248,7 @@ static void install(js_runtime *rt, js_compiled *compiled, const job *work)
 {
     js_code *code = compiled->code;
     char name[NAME_BYTES] = "";
-    if (rt->jit_options.traces || rt->jit_options.writes_perf_map)
+    if (names_code(rt))
         js_describe_code(rt, code, compiled->entry, name, sizeof name);
     if (!copy_output(rt, compiled, &work->output, name)) {
         js_discard(rt, compiled, NULL);
@@ -247,8 +264,8 @@ static void install(js_runtime *rt, js_compiled *compiled, const job *work)
     }
     if (rt->jit_options.traces)
         (void)fprintf(stderr, "compiled %s%s: %zu bytes, %u inlined\n", name,
-                      compiled->entry == JS_CALL_ENTRY ? "" : " from within",
-                      work->output.code_bytes, work->graph.frame_count - 1);
+                      entry_words(compiled->entry), work->output.code_bytes,
+                      work->graph.frame_count - 1);
 }
 
 void jit_install_finished(js_runtime *rt)
@@ -262,7 +279,7 @@ void jit_install_finished(js_runtime *rt)
             return;
         }
         js_compiled *compiled = tn_handle_get(rt->mutator, work->compiled);
-        if (compiled->state == JS_COMPILED_PENDING)
+        if (compiled && compiled->state == JS_COMPILED_PENDING)
             install(rt, compiled, work);
         tn_handle_destroy(rt->mutator, work->compiled);
         tn_zone_destroy(work->graph.zone);

@@ -85,7 +85,7 @@ void js_discard(js_runtime *rt, js_compiled *compiled, const char *why)
         return;
     if (rt->jit_options.traces && why) {
         char name[256];
-        js_describe_code(rt, code, 0, name, sizeof name);
+        js_describe_code(rt, code, compiled->entry, name, sizeof name);
         (void)fprintf(stderr, "invalidated %s: %s\n", name, why);
     }
     compiled->state = JS_COMPILED_DISCARDED;
@@ -154,6 +154,15 @@ static bool assumes(const js_compiled *compiled, js_value subject, js_key key)
     return false;
 }
 
+static const char *describe_change(const void *subject, js_key key)
+{
+    js_class class = js_class_of(subject);
+    return key != JS_WHOLE                  ? "a constant property has changed"
+           : class == JS_CLASS_BOX          ? "a global has changed"
+           : class == JS_CLASS_ARRAY_BUFFER ? "a buffer has been detached"
+                                            : "a prototype chain has changed";
+}
+
 /* Code that has been discarded already may still be running, and so still assumes. */
 void js_break_assumptions(js_runtime *rt, const void *subject, js_key key)
 {
@@ -164,7 +173,7 @@ void js_break_assumptions(js_runtime *rt, const void *subject, js_key key)
         js_compiled *compiled = assumer_at(rt, i);
         if (!compiled || !assumes(compiled, js_cell(subject), key))
             continue;
-        js_discard(rt, compiled, "an assumption has failed");
+        js_discard(rt, compiled, describe_change(subject, key));
         js_store(rt, rt->roots.assumers, &rt->roots.assumers[i], JS_HOLE);
         for (js_frame *frame = rt->frame; frame; frame = js_unhide(frame->caller))
             if (frame->code == compiled->code)

@@ -47,7 +47,7 @@ void js_trace_stack(js_runtime *rt, tn_tracer *tracer)
     set_valid_end(rt, top);
 }
 
-static JS_NOINLINE void wipe_c_stack(void)
+JS_NOINLINE void js_wipe_c_stack(void)
 {
     char unused[WIPED_C_STACK_BYTES];
     explicit_bzero(unused, sizeof unused);
@@ -62,7 +62,7 @@ void js_recover_memory(js_runtime *rt, uint32_t live_count)
     for (js_value *word = frame->registers + live_count; live_count && word < top; word++)
         *word = JS_UNDEFINED;
     set_valid_end(rt, top);
-    wipe_c_stack();
+    js_wipe_c_stack();
 }
 
 void js_push_realm(js_runtime *rt, js_realm *realm)

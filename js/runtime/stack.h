@@ -65,6 +65,9 @@ JS_INLINE js_value js_run_native(js_runtime *rt, js_frame *frame)
     return result;
 }
 
+/* Zeroes what earlier calls have left beneath the caller. */
+void js_wipe_c_stack(void);
+
 /* For a catcher. If the exception is the lack of memory, wipes what the abandoned work left on both
  * stacks, and the innermost frame's registers past `live_count` unless that is 0. One stale word
  * could keep all that the script is about to let go of. */

@@ -1,15 +1,11 @@
 /* Code among threads, across forks, and where the system forbids it. */
-#include <linux/filter.h>
-#include <linux/seccomp.h>
 #include <stdatomic.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "fixture.h"
 #include "support/child.h"
+#include "support/exec_policy.h"
 #include "support/test.h"
 #include "support/thread.h"
 
@@ -82,27 +78,6 @@ static void test_a_fork_shares_nothing(void)
     tn_code_destroy(space);
 }
 
-/* These two return whether the system can impose the policy. */
-static bool deny_by_prctl(void)
-{
-    enum { SET_MDWE = 65, REFUSE_EXEC_GAIN = 1 };
-    return prctl(SET_MDWE, REFUSE_EXEC_GAIN, 0L, 0L, 0L) == 0;
-}
-
-static bool deny_by_seccomp(void)
-{
-    struct sock_filter rules[] = {
-        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
-        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_mprotect, 0, 3),
-        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args[2])),
-        BPF_JUMP(BPF_JMP | BPF_JSET | BPF_K, PROT_EXEC, 0, 1),
-        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
-        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
-    struct sock_fprog program = {COUNT_OF(rules), rules};
-    return prctl(PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L) == 0 &&
-           prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0;
-}
-
 static void expect_refusal(bool (*deny)(void))
 {
     space = TN_MUST(tn_code_create(NULL));
@@ -120,12 +95,12 @@ static void expect_refusal(bool (*deny)(void))
 
 static void test_refusal_by_prctl(void)
 {
-    expect_refusal(deny_by_prctl);
+    expect_refusal(deny_exec_by_prctl);
 }
 
 static void test_refusal_by_seccomp(void)
 {
-    expect_refusal(deny_by_seccomp);
+    expect_refusal(deny_exec_by_seccomp);
 }
 
 int main(void)

@@ -106,6 +106,33 @@ static void every_access_masks_a_corrupted_pointer(tn_js *js)
     tn_js_collect(js);
 }
 
+/* An argument is masked as the code runs, and a constant as it is compiled. The last loops read and
+ * write past the end too. */
+static void compiled_code_masks_it_too(tn_js *js)
+{
+    static const char *const arrays[] = {"a", "constant"};
+    for (size_t i = 0; i < COUNT_OF(kinds) * COUNT_OF(arrays); i++) {
+        const char *array = arrays[i / COUNT_OF(kinds)];
+        char outcomes[2][4096];
+        for (size_t is_corrupt = 0; is_corrupt < 2; is_corrupt++) {
+            char script[1024];
+            snprintf(script, sizeof script,
+                     "buffer => { const T = %sArray, n = T.name[0] == 'B' ? BigInt : Number;"
+                     "  const name = 'view%zu_%zu', a = globalThis[name] = new T(buffer, 8);"
+                     "  const step = Function('a', 'i', 'x', 'const old = %s[i]; %s[i] = x;'"
+                     "    .replaceAll('constant', name) + 'return old'), seen = [];"
+                     "  for (let i = 0; i < 100; i++) seen.push(step(a, i %% 60, n(i)));"
+                     "  for (let i = 0; i < 100; i++) seen.push(step(a, i * 9, n(i)));"
+                     "  return [seen, new Uint8Array(buffer)].join() }",
+                     kinds[i % COUNT_OF(kinds)], i, is_corrupt, array, array);
+            tn_js_value buffer = is_corrupt ? corrupt(new_buffer(js)) : new_buffer(js);
+            snprintf(outcomes[is_corrupt], sizeof *outcomes, "%s",
+                     outcome_of_access(js, run(js, script), buffer));
+        }
+        assert_string_equal(outcomes[0], outcomes[1]);
+    }
+}
+
 static void the_api_masks_it_too(tn_js *js)
 {
     size_t size;
@@ -151,6 +178,8 @@ int main(void)
         API_TEST(bytes_are_in_the_primitive_cage),
         API_TEST_WITH(objects_are_in_the_value_cage_on_request, .uses_value_cage = true),
         API_TEST(every_access_masks_a_corrupted_pointer),
+        API_TEST_WITH(every_access_masks_a_corrupted_pointer, .jit = "eager"),
+        API_TEST_WITH(compiled_code_masks_it_too, .jit = "eager"),
         API_TEST(the_api_masks_it_too),
         API_TEST(a_pointer_at_the_hosts_memory_does_not_reach_it),
     };

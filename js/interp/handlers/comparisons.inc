@@ -68,7 +68,7 @@ OP(loop) {
     }
     pc += INT(1);
     if (JS_UNLIKELY(--code->loop_budget < 0))
-        goto hot_place;
+        goto stop;
     DISPATCH();
 }
 

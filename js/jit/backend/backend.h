@@ -34,6 +34,7 @@ typedef struct jit_target {
     uintptr_t compiled, cells; /* the js_compiled, and the graph's cells in it */
     uintptr_t quiet_mask;      /* the collector's */
     bool is_called;            /* by compiled code */
+    bool is_entered_midway;
 } jit_target;
 
 /* Both are in the graph's zone. */

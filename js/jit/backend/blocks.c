@@ -1,5 +1,6 @@
 /* The function as a whole: its entry, the order of its blocks and the jumps between them. */
 #include "interp/tiers.h"
+#include "jit/backend/allocator.h"
 #include "jit/backend/emitter.h"
 #include "runtime/errors.h"
 
@@ -72,6 +73,40 @@ static void emit_edge(jit_emitter *e, const jit_block *block)
     jit_emit_moves(e, moves, count);
 }
 
+/* Code that is entered midway tends to stay in one loop, which never overwrites what it has no use
+ * for. */
+static bool clears_dead_places(const jit_emitter *e, const jit_block *block)
+{
+    const jit_block *next = block->successors[0];
+    return e->target->is_entered_midway && next->is_header && !next->loop->outer;
+}
+
+static void note_slot(const jit_emitter *e, bool *is_live, const jit_node *value)
+{
+    const jit_placed *placed = jit_placed_in(e, value);
+    if (placed->has_slot)
+        is_live[placed->slot] = true;
+}
+
+static void clear_dead_places(jit_emitter *e, const jit_block *header)
+{
+    const jit_placement *placement = &e->placement;
+    const jit_placed_block *placed = &placement->blocks[header->number];
+    JIT_EACH_REG (placement->registers.free &JS_GENERAL_REGS, reg)
+        if (!placed->entry->of[reg])
+            js_asm_constant(e->a, reg, 0);
+
+    bool *is_live = JIT_NEW(e->graph, bool, placement->slot_count);
+    for (uint32_t number = 1; number <= placement->number_count; number++)
+        if (jit_is_numbered_in(placed->live_in, number))
+            note_slot(e, is_live, placement->numbered[number]);
+    JIT_EACH_PHI (header, phi)
+        note_slot(e, is_live, phi);
+    for (uint32_t slot = 0; slot < placement->slot_count - 1; slot++)
+        if (!is_live[slot])
+            js_asm_store(e->a, JS_ACCESS_64, jit_slot_address(slot), js_immediate(0));
+}
+
 static void emit_loop(jit_emitter *e, const jit_block *block)
 {
     if (!e->interrupted)
@@ -88,6 +123,8 @@ static void emit_end(jit_emitter *e, const jit_node *node, const jit_block *next
     switch (node->op) {
     case JIT_JUMP:
         emit_edge(e, node->block);
+        if (clears_dead_places(e, node->block))
+            clear_dead_places(e, node->block->successors[0]);
         jump(e, node->block->successors[0], next);
         break;
     case JIT_LOOP:
@@ -163,7 +200,7 @@ static const jit_block **lay_out(jit_emitter *e)
                     **at = order;
     JIT_EACH_BLOCK (graph, block) {
         uint32_t move_count = 1;
-        if (only_jumps(block))
+        if (only_jumps(block) && !clears_dead_places(e, block))
             jit_plan_edge(e, block, &move_count);
         block->notes = move_count ? NULL : block->successors[0];
         e->block_labels[block->number] = js_asm_label(e->a);

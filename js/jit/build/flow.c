@@ -44,8 +44,10 @@ static void add_jump(analysis *a, uint32_t from, int32_t distance)
     a->jumps = jit_make_room(a->graph, a->jumps, a->jump_count, &a->jump_capacity, sizeof(jump));
     a->jumps[a->jump_count++] = (jump){from, to};
     flow->instructions[to].is_target = true;
-    if (to <= from)
+    if (to <= from) {
         flow->instructions[to].loop_end = from + 1;
+        flow->has_loop = true;
+    }
 }
 
 static void read_instruction(analysis *a, uint32_t index)

@@ -18,6 +18,7 @@ typedef struct jit_flow {
     jit_instruction *instructions; /* and one more, for the end */
     uint32_t *index_at;            /* by offset */
     uint32_t count, set_words;
+    bool has_loop;
     uint64_t *live, *writes; /* a set for each instruction; handlers play no part in the first */
     uint64_t *written;       /* anywhere */
     uint64_t *caught;        /* live as some handler starts */

@@ -238,6 +238,17 @@ static void load_registers(jit_builder *b, uint32_t start, bool is_call)
     }
 }
 
+/* The code never updates these words of the frame, so what they held at entry would live as long as
+ * its loops ran: for a cursor in a queue, everything that has since passed through. */
+static void clear_stale_registers(jit_builder *b, bool is_call)
+{
+    const jit_flow *flow = b->at->flow;
+    uint32_t end = is_call ? flow->unit->parameter_count + 1u : flow->unit->register_count;
+    for (uint32_t i = 1; i < end; i++)
+        if (jit_set_has(flow->written, i) && !jit_set_has(flow->caught, i))
+            jit_store_frame(b, jit_register_offset(i), jit_undefined(b));
+}
+
 static void remove_assumption_checks(jit_graph *graph)
 {
     JIT_EACH_BLOCK (graph, block)
@@ -266,6 +277,8 @@ void jit_build(js_runtime *rt, jit_graph *graph, js_code *code, uint32_t entry,
     at->call.callee->type = JIT_IS_FUNCTION;
     at->call.callee->class = JS_CLASS_FUNCTION;
     load_registers(&b, start, entry == JS_CALL_ENTRY);
+    if (at->flow->has_loop)
+        clear_stale_registers(&b, entry == JS_CALL_ENTRY);
     if (code->unit->handler_count)
         jit_store_pc(&b, at->next_offset);
 

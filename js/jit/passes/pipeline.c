@@ -38,10 +38,11 @@ void jit_optimize(jit_graph *graph)
         run(graph, JS_PASS_DEAD_CODE, jit_remove_dead_code, false);
     }
 
-    if (is_on(graph, JS_PASS_UNBOXING))
+    bool unboxes = is_on(graph, JS_PASS_UNBOXING);
+    if (unboxes)
         jit_unbox_phis(graph);
     jit_convert_inputs(graph);
-    finish(graph, js_pass_names[JS_PASS_UNBOXING], true);
+    finish(graph, unboxes ? js_pass_names[JS_PASS_UNBOXING] : "conversion", true);
 
     run(graph, JS_PASS_HOISTING, jit_hoist, true);
     run(graph, JS_PASS_BARRIERS, jit_remove_barriers, true);
