@@ -305,7 +305,8 @@ TN_API tn_js_value tn_js_new_class(tn_js *js, const tn_js_class *host_class,
 TN_API tn_js_value tn_js_new_instance(tn_js *js, const tn_js_class *host_class,
                                       tn_js_value constructor, void *data);
 
-/* Returns the data of `value`; or NULL, with a TypeError, if it is no instance of that class. */
+/* Returns the data of `value`; or NULL, with a TypeError, if it is no instance of that class. So
+ * data that is itself NULL cannot be told from a failure. */
 TN_API void *tn_js_data(tn_js *js, tn_js_value value, const tn_js_class *host_class);
 
 TN_API tn_js_value tn_js_get_slot(tn_js *js, tn_js_value instance, unsigned slot);

@@ -20,6 +20,7 @@ static js_value call_host(js_runtime *rt, js_frame *call)
                                                                   .new_target = js_new_target(call),
                                                                   .context = host->context});
     rt->frame = call; /* it may have pushed realms */
+    js_poll(rt);      /* no more of the script runs if it was interrupted meanwhile */
     js_api_check(rt, result);
     if (self->is_constructor && !js_is_object(result))
         js_throw_type_error(rt, "A host's constructor returned %s", js_describe(rt, result));
