@@ -98,6 +98,16 @@ static void head_error(js_runtime *rt, js_builder *out, js_error *error)
         js_builder_add_string(rt, out, js_format_trace(rt, error->trace));
 }
 
+/* The `stack` of an error that a constructor made by hand, with Error.captureStackTrace; or NULL.
+ */
+static js_string *handmade_stack(js_runtime *rt, js_object *object)
+{
+    const js_object *ancestor = object->shape->prototype;
+    while (ancestor && ancestor != js_builtin_of(rt, JS_ERROR)->prototype)
+        ancestor = ancestor->shape->prototype;
+    return ancestor ? peek_text(rt, object, JS_KEY(rt, stack)) : NULL;
+}
+
 static void head_date(js_runtime *rt, js_builder *out, const js_date *date)
 {
     char text[JS_DATE_BUFFER_SIZE] = "Invalid Date";
@@ -136,6 +146,8 @@ static bool head_self_sufficient(js_runtime *rt, js_builder *out, js_object *obj
         head_function(rt, out, object);
     else if (class == JS_CLASS_ERROR)
         head_error(rt, out, (js_error *)object);
+    else if (handmade_stack(rt, object))
+        js_builder_add_string(rt, out, handmade_stack(rt, object));
     else if (class == JS_CLASS_DATE)
         head_date(rt, out, (js_date *)object);
     else if (class == JS_CLASS_REGEXP)
@@ -309,6 +321,19 @@ static void add_members(inspector *self, js_list *entries, js_map *map)
     add_count(self->rt, entries, (int64_t)map->size - MAX_ITEMS, false);
 }
 
+/* Those that it has yet to give. It does not move. */
+static void add_remaining(inspector *self, js_list *entries, const js_map_iterator *iterator)
+{
+    js_runtime *rt = self->rt;
+    js_map_cursor cursor = iterator->cursor;
+    uint32_t count = 0;
+    for (const js_map_entry *member;
+         iterator->map && (member = js_map_step(iterator->map, &cursor)); js_poll_at(rt, count++))
+        if (count < MAX_ITEMS)
+            add_labelled(self, entries, "", js_map_item(rt, iterator, member));
+    add_count(rt, entries, (int64_t)count - MAX_ITEMS, false);
+}
+
 static void add_outcome(inspector *self, js_list *entries, const js_promise *promise)
 {
     if (promise->state == JS_PENDING)
@@ -328,6 +353,8 @@ static void add_contents(inspector *self, js_list *entries, js_object *object, c
         add_elements(self, entries, object, keys);
     else if (class == JS_CLASS_MAP || class == JS_CLASS_SET)
         add_members(self, entries, (js_map *)object);
+    else if (class == JS_CLASS_MAP_ITERATOR || class == JS_CLASS_SET_ITERATOR)
+        add_remaining(self, entries, (js_map_iterator *)object);
     else if (class == JS_CLASS_PROMISE)
         add_outcome(self, entries, (js_promise *)object);
     else if (class == JS_CLASS_WEAK_MAP || class == JS_CLASS_WEAK_SET)
@@ -349,18 +376,36 @@ static bool is_shown(js_runtime *rt, const property *own)
         if (key == JS_KEY(rt, name) || key == JS_KEY(rt, message))
             return !peek_text(rt, own->object, key);
     }
+    if (key == JS_KEY(rt, stack) && js_class_of(own->object) != JS_CLASS_ERROR &&
+        handmade_stack(rt, own->object))
+        return false;
     return own->found.attributes & JS_ENUMERABLE;
+}
+
+/* Of a dense array's indices, only those that are shown and one more. */
+static js_list keys_to_show(js_runtime *rt, js_object *object)
+{
+    js_class class = js_class_of(object);
+    js_list keys = {0};
+    if (class == JS_CLASS_TYPED_ARRAY || class == JS_CLASS_STRING_WRAPPER) {
+        js_ordinary_own_keys(rt, object, &keys);
+    } else if (class == JS_CLASS_ARRAY && !(object->shape->flags & JS_SHAPE_SPARSE)) {
+        for (uint32_t i = 0; i < object->elements->capacity && keys.count <= MAX_ITEMS;
+             js_poll_at(rt, i++))
+            if (js_dense_at(object, i))
+                js_list_add(rt, &keys, js_index_key(i));
+        js_ordinary_own_names(rt, object, &keys);
+    } else {
+        keys = js_own_keys(rt, object);
+    }
+    return keys;
 }
 
 static js_list entries_of(inspector *self, js_object *object)
 {
     js_runtime *rt = self->rt;
     js_class class = js_class_of(object);
-    js_list keys = {0}, entries = {0};
-    if (class == JS_CLASS_TYPED_ARRAY || class == JS_CLASS_STRING_WRAPPER)
-        js_ordinary_own_keys(rt, object, &keys);
-    else
-        keys = js_own_keys(rt, object);
+    js_list keys = keys_to_show(rt, object), entries = {0};
     add_contents(self, &entries, object, &keys);
     for (uint32_t i = 0; i < keys.count; i++) {
         js_poll(rt);

@@ -3,13 +3,6 @@
 #include "builtins/map_table.h"
 #include "builtins/properties.h"
 
-typedef struct map_iterator {
-    js_object object;
-    js_map *map; /* NULL once it is done */
-    js_map_cursor cursor;
-    js_iterated kind;
-} map_iterator;
-
 /* A function that Map and Set share has the class of its `this` in the low byte of its variant. One
  * that makes an iterator has a js_iterated above that. */
 enum { KIND_SHIFT = 8 };
@@ -90,7 +83,7 @@ static js_value for_each(js_runtime *rt, js_frame *call)
 static js_value iterate(js_runtime *rt, js_frame *call)
 {
     js_map *map = this_collection(rt, call);
-    map_iterator *iterator =
+    js_map_iterator *iterator =
         js_new_builtin(rt, js_class_of(map) == JS_CLASS_MAP ? JS_MAP_ITERATOR : JS_SET_ITERATOR);
     js_store_cell(rt, iterator, &iterator->map, map);
     iterator->cursor = js_map_open(map);
@@ -100,17 +93,14 @@ static js_value iterate(js_runtime *rt, js_frame *call)
 
 static js_value step(js_runtime *rt, js_object *object)
 {
-    map_iterator *iterator = (map_iterator *)object;
+    js_map_iterator *iterator = (js_map_iterator *)object;
     const js_map *map = iterator->map;
     const js_map_entry *entry = map ? js_map_step(map, &iterator->cursor) : NULL;
     if (!entry) {
         js_store_cell(rt, iterator, &iterator->map, NULL);
         return JS_HOLE;
     }
-    if (iterator->kind == JS_ITERATE_KEYS)
-        return entry->key;
-    js_value value = value_of_entry(map, entry);
-    return iterator->kind == JS_ITERATE_VALUES ? value : js_new_entry(rt, entry->key, value);
+    return js_map_item(rt, iterator, entry);
 }
 
 static js_value next_of_map(js_runtime *rt, js_frame *call)
@@ -166,7 +156,7 @@ static bool copy_whole(js_runtime *rt, const filling *to, js_iteration source)
         !js_is_native(source.next, is_map ? next_of_map : next_of_set) ||
         !js_has_class(source.iterator, is_map ? JS_CLASS_MAP_ITERATOR : JS_CLASS_SET_ITERATOR))
         return false;
-    map_iterator *iterator = js_as_cell(source.iterator);
+    js_map_iterator *iterator = js_as_cell(source.iterator);
     if (!iterator->map || iterator->cursor.serial ||
         (iterator->kind == JS_ITERATE_ENTRIES) != is_map)
         return false;
@@ -244,10 +234,12 @@ static js_value group_by(js_runtime *rt, js_frame *call)
                  .refs = TN_REF(js_map, table) | TN_REF(js_map, serials)}, \
         .is_object = true                                                  \
     }
-#define ITERATOR_CLASS(text, next_function)                                                        \
-    {                                                                                              \
-        .type = {.name = (text), .size = sizeof(map_iterator), .refs = TN_REF(map_iterator, map)}, \
-        .is_object = true, .next = (next_function), .step = step                                   \
+#define ITERATOR_CLASS(text, next_function)                      \
+    {                                                            \
+        .type = {.name = (text),                                 \
+                 .size = sizeof(js_map_iterator),                \
+                 .refs = TN_REF(js_map_iterator, map)},          \
+        .is_object = true, .next = (next_function), .step = step \
     }
 
 const js_class_spec js_map_class = COLLECTION_CLASS("Map");

@@ -84,6 +84,12 @@ void js_ordinary_own_keys(js_runtime *rt, js_object *object, js_list *keys)
 {
     js_settle(rt, object);
     list_indices(rt, object, 0, keys);
+    js_ordinary_own_names(rt, object, keys);
+}
+
+void js_ordinary_own_names(js_runtime *rt, js_object *object, js_list *keys)
+{
+    js_settle(rt, object);
     if (object->shape->class == JS_CLASS_ARRAY)
         js_list_add(rt, keys, JS_KEY(rt, length));
     list_names(rt, object, JS_CELL_STRING, 0, keys);

@@ -138,7 +138,8 @@ bool js_ordinary_get_own(js_runtime *rt, js_object *object, js_key key, js_descr
 bool js_ordinary_define_own(js_runtime *rt, js_object *object, js_key key,
                             const js_descriptor *wanted);
 bool js_ordinary_delete(js_runtime *rt, js_object *object, js_key key);
-void js_ordinary_own_keys(js_runtime *rt, js_object *object, js_list *keys); /* appends */
+void js_ordinary_own_keys(js_runtime *rt, js_object *object, js_list *keys);  /* appends */
+void js_ordinary_own_names(js_runtime *rt, js_object *object, js_list *keys); /* all but indices */
 
 /* The part of js_ordinary_define_own for a key that the object lacks. */
 bool js_try_add(js_runtime *rt, js_object *object, js_key key, js_value value, unsigned attributes);

@@ -151,6 +151,15 @@ class Reports(ShellTest):
         ]:
             self.assert_fails(["-e", "throw " + thrown], shown)
 
+    def test_an_error_that_is_made_by_hand_has_its_stack(self):
+        for capture in "Error.captureStackTrace(this, Old)", "this.stack = new Error('late').stack":
+            script = f"function Old() {{ this.message = 'late'; {capture} }}\n"
+            script += "Old.prototype = Object.create(Error.prototype);\n"
+            script += "(function f() { throw new Old })()"
+            errors = self.tnjs("-e", script)[2]
+            self.assertRegex(errors, r"Error: late\n(.*\n)?    at f \(<eval>:3:")
+            self.assertNotIn("stack:", errors)
+
     def test_a_long_line_is_cut_around_the_caret(self):
         lines = self.tnjs(stdin="0;" * 5000 + "null.x;" + "0;" * 5000)[2].splitlines()
         self.assertLess(len(lines[1]), 250)

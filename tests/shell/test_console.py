@@ -25,6 +25,11 @@ console.assert(0); console.assert(null, 'is %s', 'bad'); console.timeEnd('t');
         )
         self.assertTrue(done.stdout.startswith(b"1\n2\n3\n<eval>"))
 
+    def test_a_long_array_is_shown_in_little_memory(self):
+        script = "const list = Array(3e6).fill(1); list.name = 'n'; console.log(list)"
+        output = self.output("--memory-limit", "64M", "-e", script)
+        self.assertRegex(output, r"^\[(\s+1,){100}\s+\.\.\. 2999900 more items,\s+name: 'n'\n\]\n$")
+
     def test_a_stopwatch(self):
         output = self.output("-e", "console.time(); console.timeLog(); console.timeEnd()")
         self.assertRegex(output, r"^(default: \d+\.\d{3}ms\n){2}$")

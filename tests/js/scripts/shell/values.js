@@ -6,6 +6,14 @@ log([1, , , 4], Array(1e9)); // expect: [ 1, <2 empty items>, 4 ] [ <1000000000 
 log({ a: { b: { c: { d: 1 } } } }); // expect: { a: { b: { c: [Object] } } }
 log({ "a-b": 1, get c() {}, [Symbol("k")]: 2 }); // expect: { 'a-b': 1, c: [Getter], [Symbol(k)]: 2 }
 log(new Map([[1, {}]]), new Set("ab")); // expect: Map(1) { 1 => {} } Set(2) { 'a', 'b' }
+const letters = new Map([["a", 1], ["b", 2]]), keys = letters.keys();
+keys.next();
+log(keys, ...keys, "and"); // expect: Object [Map Iterator] {} b and
+log(letters.values()); // expect: Object [Map Iterator] { 1, 2 }
+const pairs = letters.entries();
+pairs.next();
+log(pairs); // expect: Object [Map Iterator] { [ 'b', 2 ] }
+log(...pairs, new Set("a").values()); // expect: [ 'b', 2 ] Object [Set Iterator] { 'a' }
 log(new WeakSet()); // expect: WeakSet { <items unknown> }
 
 class Point { x = 1; #hidden = 2; }
