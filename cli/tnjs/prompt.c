@@ -32,10 +32,13 @@ static char *join(const char *before, const char *text, const char *after)
     return joined;
 }
 
+#define AWAITED "<awaited>"
+
 typedef struct entry {
     tn_js_value compiled;
     bool is_incomplete;
-    bool awaits; /* it gives a promise of its value */
+    bool awaits;             /* it gives a promise of its value */
+    tn_js_value declaration; /* if any, runs next, and finds that value in the global AWAITED */
 } entry;
 
 static entry compile_between(tn_js *js, const char *before, const char *input, const char *after)
@@ -52,36 +55,74 @@ static entry compile_between(tn_js *js, const char *before, const char *input, c
     return made;
 }
 
-/* As the expression that follows `opening`, less any semicolon. */
-static entry compile_expression(tn_js *js, const char *opening, const char *input)
+/* As the expression between the two, less any semicolon. */
+static entry compile_expression(tn_js *js, const char *opening, const char *input,
+                                const char *closing)
 {
     char *body = join("", input, "");
     for (size_t length = strlen(body); length && strchr("; \t\r\n", body[length - 1]);)
         body[--length] = 0;
-    entry whole = compile_between(js, opening, body, "\n)");
+    entry whole = compile_between(js, opening, body, closing);
     free(body);
     if (!whole.compiled)
         whole.is_incomplete = compile_between(js, opening, input, "").is_incomplete;
     return whole;
 }
 
+/* One such as `const a = await b`. A function would keep the variable to itself, so only the value
+ * is put in one, at a place that takes no comma and so no second variable. */
+static entry compile_declaration(tn_js *js, const char *input)
+{
+    input += strspn(input, " \t\n");
+    size_t word = strcspn(input, " \t\n[{");
+    const char *equals = strchr(input, '=');
+    bool declares = (word == 5 && !strncmp(input, "const", word)) ||
+                    (word == 3 && (!strncmp(input, "let", word) || !strncmp(input, "var", word)));
+    if (!declares || !equals)
+        return (entry){0};
+    char *target = join("", input, "");
+    target[equals - input] = 0;
+    tn_js_value declaration = compile_between(js, "", target, "= this['" AWAITED "']").compiled;
+    free(target);
+    if (!declaration)
+        return (entry){0};
+    entry value = compile_expression(js, "async () => true ?", equals + 1, "\n: 0");
+    value.declaration = declaration;
+    return value;
+}
+
+/* A script takes `await (a)` for a call. A module takes it as meant, and a static block refuses it.
+ */
+static bool awaits_at_top_level(tn_js *js, const char *input)
+{
+    char *block = join("(class { static {", input, "\n}})");
+    bool awaits = !tn_js_compile(js, block, NULL) &&
+                  tn_js_compile(js, input, &(tn_js_source_options){.is_module = true});
+    free(block);
+    return awaits;
+}
+
 /* What is in braces is taken for an object if it can be one, and otherwise for a block. */
 static entry compile(tn_js *js, const char *input)
 {
     if (input[strspn(input, " \t\n")] == '{') {
-        entry object = compile_expression(js, "(", input);
+        entry object = compile_expression(js, "(", input, "\n)");
         if (object.compiled || object.is_incomplete)
             return object;
     }
     entry script = compile_between(js, "", input, "");
-    if (script.compiled || script.is_incomplete || !strstr(input, "await"))
+    if (script.is_incomplete || !strstr(input, "await") ||
+        (script.compiled && !awaits_at_top_level(js, input)))
         return script;
     tn_js_value error = tn_js_catch(js);
-    entry arrow = compile_expression(js, "async () => (", input);
+    entry arrow = compile_expression(js, "async () => (", input, "\n)");
+    if (!arrow.compiled && !arrow.is_incomplete)
+        arrow = compile_declaration(js, input);
     arrow.awaits = true;
-    if (!arrow.compiled)
-        tn_js_throw(js, error);
-    return arrow;
+    if (arrow.compiled || arrow.is_incomplete)
+        return arrow;
+    tn_js_throw(js, error);
+    return script;
 }
 
 static tn_js_value run_and_show(tn_js *js, entry typed)
@@ -89,6 +130,9 @@ static tn_js_value run_and_show(tn_js *js, entry typed)
     tn_js_value value = tn_js_call(js, typed.compiled, TN_JS_UNDEFINED, 0, NULL);
     if (typed.awaits)
         value = timers_await(js, tn_js_call(js, value, TN_JS_UNDEFINED, 0, NULL));
+    if (typed.declaration)
+        value = tn_js_call(js, typed.declaration,
+                           tn_js_define(js, tn_js_global(js), AWAITED, value), 0, NULL);
     const char *text = tn_js_to_text(js, tn_js_inspect(js, value), NULL);
     if (!text)
         return TN_JS_EXCEPTION;

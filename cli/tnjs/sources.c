@@ -118,7 +118,7 @@ tn_js_value resolve_module(tn_js *js, const char *specifier, const char *referre
 {
     if (!strcmp(specifier, system_module))
         return tn_js_string(js, system_module);
-    const char *from = referrer ? referrer : "<unknown>", *slash = strrchr(from, '/');
+    const char *from = referrer ? referrer : "<unknown>";
     bool is_relative = starts_with(specifier, "./") || starts_with(specifier, "../");
     bool is_url = starts_with(specifier, url_scheme);
     if (!is_relative && !is_url && specifier[0] != '/')
@@ -127,9 +127,11 @@ tn_js_value resolve_module(tn_js *js, const char *specifier, const char *referre
                                  "with ./, ../ or /",
                                  specifier, from, system_module);
     char path[PATH_MAX], real[PATH_MAX];
+    const char *base = realpath(from, real) ? real : from; /* a script may be named by a link */
+    const char *slash = strrchr(base, '/');
     int length =
-        snprintf(path, sizeof path, "%.*s%s", is_relative && slash ? (int)(slash + 1 - from) : 0,
-                 from, specifier + (is_url ? strlen(url_scheme) : 0));
+        snprintf(path, sizeof path, "%.*s%s", is_relative && slash ? (int)(slash + 1 - base) : 0,
+                 base, specifier + (is_url ? strlen(url_scheme) : 0));
     if (is_url)
         decode_url(path);
     errno = ENAMETOOLONG;

@@ -6,6 +6,11 @@ from shell import ShellTest
 
 
 class Imports(ShellTest):
+    def test_a_linked_script_imports_from_beside_its_file(self):
+        self.write("tool/part.mjs", "print('part')")
+        (self.folder / "link").symlink_to(self.write("tool/main.js", "import('./part.mjs')"))
+        self.assertEqual(self.output("link"), "part\n")
+
     def test_a_module_by_its_extension_or_the_flag(self):
         script = "print(this, await 1)"
         self.assertEqual(self.output(self.write("a.mjs", script)), "undefined 1\n")

@@ -36,6 +36,26 @@ class Piped(ShellTest):
             ["4", "5", "[]", "undefined", "[AsyncFunction: f]"],
         )
 
+    def test_await_is_no_name_before_a_bracket_or_a_sign(self):
+        self.assertEqual(
+            self.answers("await (async () => 1)()", "await [2]", "await -3", "await `4`"),
+            ["1", "[ 2 ]", "-3", "'4'"],
+        )
+        self.assertEqual(self.answers("Promise.resolve('await')"), ["Promise { 'await' }"])
+
+    def test_a_declaration_may_await(self):
+        self.assertEqual(
+            self.answers(
+                "const {args} = await import('tnjs:system');", "let a = await (", "2) // two",
+                "var[b] = await [3]", "[args, a, b]",
+            ),
+            ["undefined", "undefined", "undefined", "[ [], 2, 3 ]"],
+        )
+        entries = "let a = await 1, b = 2\nconst c = await Promise.reject(4)\nconst c = 5\nc\nc = 6"
+        _, output, errors = self.tnjs("-i", stdin=entries)
+        self.assertEqual(output, "undefined\n5\n")
+        self.assertRegex(errors, r"(?s)SyntaxError: 'await'.*Uncaught 4.*TypeError")
+
     def test_a_failure_does_not_end_it(self):
         entries = "null.x\n)\nPromise.reject(5)\nawait Promise.reject(6)\nfor (;;);\n7\n[1,"
         status, output, errors = self.tnjs("--timeout", "1", "-i", stdin=entries)
