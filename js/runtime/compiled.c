@@ -44,7 +44,7 @@ static int print_chars(char *text, size_t size, js_chars chars)
     uint32_t count = (uint32_t)JS_MIN(chars.length, size - 1);
     for (uint32_t i = 0; i < count; i++) {
         unsigned unit = js_chars_at(chars, i);
-        text[i] = unit >= ' ' && unit <= '~' ? (char)unit : '?';
+        text[i] = (char)(unit >= ' ' && unit <= '~' ? unit : '?');
     }
     return (int)count;
 }
