@@ -12,6 +12,7 @@ static js_value call_host(js_runtime *rt, js_frame *call)
 {
     const js_native_function *self = js_callee(call);
     const host_function *host = js_as_cell(self->data[0]);
+    js_poll(rt); /* an interrupted script has no more effect on the host */
     if (self->is_constructor)
         js_require_new(rt, call);
     js_value result = host->callback(rt->host, &(tn_js_arguments){.count = call->argument_count,
@@ -20,7 +21,8 @@ static js_value call_host(js_runtime *rt, js_frame *call)
                                                                   .new_target = js_new_target(call),
                                                                   .context = host->context});
     rt->frame = call; /* it may have pushed realms */
-    js_poll(rt);      /* no more of the script runs if it was interrupted meanwhile */
+    if (!result)
+        js_poll(rt); /* an interrupt may be why it failed, and that is not to be caught */
     js_api_check(rt, result);
     if (self->is_constructor && !js_is_object(result))
         js_throw_type_error(rt, "A host's constructor returned %s", js_describe(rt, result));

@@ -136,11 +136,12 @@ static tn_js_value interrupt_and_fail(tn_js *js, const tn_js_arguments *argument
     return tn_js_throw(js, TN_JS_NULL);
 }
 
-static void an_interrupt_is_heard_as_a_host_function_returns(tn_js *js)
+static void an_interrupt_comes_before_a_host_call_or_a_catch(tn_js *js)
 {
     assert_true(tn_js_define_function(js, tn_js_global(js), "stop", interrupt_and_swallow));
     assert_true(tn_js_define_function(js, tn_js_global(js), "fail", interrupt_and_fail));
-    const char *scripts[] = {"stop(); var ran = 'next'", "try { fail() } catch { ran = 'catch' }"};
+    const char *scripts[] = {"stop(); stop(); var ran = 'next'",
+                             "try { fail() } catch { ran = 'catch' }"};
     for (size_t i = 0; i < 2; i++) {
         assert_evaluates(js, scripts[i], "interrupted");
         tn_js_resume(js);
@@ -157,7 +158,7 @@ int main(void)
         API_TEST(a_call_given_a_failure_passes_it_on),
         API_TEST(a_hosts_error_has_the_scripts_stack),
         API_TEST(an_interrupt_holds_until_the_host_resumes),
-        API_TEST(an_interrupt_is_heard_as_a_host_function_returns),
+        API_TEST(an_interrupt_comes_before_a_host_call_or_a_catch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
