@@ -79,6 +79,7 @@ static bool make_collector(js_runtime *rt, const js_runtime_options *options)
         .young_bytes = YOUNG_BYTES,
         .listener = has_reserve ? renew_reserve : NULL,
         .listener_context = rt,
+        .hurry = (const volatile uint32_t *)&rt->interrupt,
         .tag_mask = 0xffff000000000002});
     rt->mutator = rt->gc ? tn_gc_attach(rt->gc) : NULL;
     return rt->mutator && define_classes(rt) &&

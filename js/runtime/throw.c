@@ -25,6 +25,7 @@ void js_throw_error(js_runtime *rt, js_builtin kind, const char *format, ...)
 
 void js_throw_out_of_memory(js_runtime *rt)
 {
+    js_poll(rt); /* the collection that would have made room may have given way */
     tn_zone_destroy(rt->reserve);
     rt->reserve = NULL;
     js_value error = rt->frame ? js_current_realm(rt)->slots[JS_REALM_OUT_OF_MEMORY] : JS_HOLE;

@@ -96,13 +96,18 @@ static void collect_and_take(gc_mutator *mutator, void *argument)
     tn_gc *gc = mutator->gc;
     gc_object *object = NULL;
     for (gc_collection kind = wanted->kind; !object && kind <= GC_COLLECT_COMPACT;) {
-        kind = gc_collect(gc, kind, kind == GC_COLLECT_DUE || kind != wanted->kind);
-        if (kind == GC_COLLECT_COMPACT && gc_policy_gives_up(&gc->policy)) {
+        gc_collection done = gc_collect(gc, kind, kind == GC_COLLECT_DUE || kind != wanted->kind);
+        if (done == GC_COLLECT_COMPACT && gc_policy_gives_up(&gc->policy)) {
             wanted->has_failed = true;
             return;
         }
-        kind = kind < GC_COLLECT_FULL ? GC_COLLECT_FULL : kind + 1;
+        bool has_given_way = kind >= GC_COLLECT_FULL && done < kind;
+        kind = done < GC_COLLECT_FULL ? GC_COLLECT_FULL : done + 1;
         object = gc_policy_is_futile(&gc->policy) ? NULL : try_now(mutator, wanted);
+        if (!object && (has_given_way || gc_is_raised(gc->hurry))) {
+            wanted->has_failed = true;
+            return;
+        }
     }
     if (!object && !wanted->is_large && !wanted->is_pinned) {
         gc_lock_all(gc);

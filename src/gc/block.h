@@ -41,6 +41,13 @@ typedef struct gc_block {
      * `marks` says which are not. */
     uint16_t epoch;
 
+    bool has_weak; /* the marking may have met weak slots or keys here */
+
+    /* During a compaction. */
+    bool has_pinned;
+    uint8_t region;    /* regions.h */
+    uint64_t referred; /* the regions, yet to slide, that its objects may refer to */
+
     struct gc_batch *batch;     /* of a sparse block */
     struct gc_waiter **waiters; /* waiters.h; or NULL */
     uint64_t salt; /* for hashes; changes only when no object here is hashed by its address */

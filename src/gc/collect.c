@@ -10,6 +10,7 @@ typedef struct agenda {
     gc_collection kind;
     bool starts_cycle;
     bool needs_all_old; /* so that the cycle under way can go on */
+    const volatile uint32_t *hurry; /* NULL if it may not give way */
 } agenda;
 
 static gc_young_mode mode_for(tn_gc *gc, agenda plan)
@@ -60,27 +61,31 @@ static size_t collect_young(tn_gc *gc, agenda plan, uint64_t start_ns)
     return unallocated_bytes;
 }
 
-/* Returns whether it compacted. */
-static bool collect_old(tn_gc *gc, bool must_compact, bool is_for_room)
+/* Returns the most thorough kind that it completed. */
+static gc_collection collect_old(tn_gc *gc, agenda plan, bool is_for_room)
 {
     gc_slice slice = gc_slice_whole();
     if (gc->never_moves)
         gc_anchors_promote(gc);
     gc_cycle_start(gc, false, is_for_room);
+    gc->cycle.marker.hurry = plan.hurry;
     gc_cycle_advance(gc, &slice, true);
+    if (gc->cycle.marker.has_given_way) {
+        gc_cycle_end_now(gc);
+        return GC_COLLECT_YOUNG;
+    }
     gc_large_free_unmarked(gc);
     size_t live_bytes = gc_marker_live_bytes(&gc->cycle.marker);
     bool compacts =
-        !gc->never_moves &&
-        (must_compact || gc_policy_wants_compaction(live_bytes, gc_old_marked_bytes(&gc->old)));
-    if (compacts)
-        gc_compact(gc, live_bytes);
+        !gc->never_moves && (plan.kind == GC_COLLECT_COMPACT ||
+                             gc_policy_wants_compaction(live_bytes, gc_old_marked_bytes(&gc->old)));
+    compacts = compacts && gc_compact(gc, live_bytes, plan.hurry);
     gc->stats.compactions += compacts;
     gc_supply_release(gc, SIZE_MAX);
     gc_cycle_start_sweep(gc);
     if (gc->poisons)
         gc_finish_sweeps(gc);
-    return compacts;
+    return compacts ? GC_COLLECT_COMPACT : gc->never_moves ? plan.kind : GC_COLLECT_FULL;
 }
 
 /* In what is left of a young collection's pause, and at least for a little. */
@@ -185,7 +190,9 @@ static agenda draw_up(tn_gc *gc, gc_collection kind, bool is_for_room)
         gc_policy_is_outrun(&gc->policy, tn_excess(gc->grown_bytes, gc->cycle.grown_before),
                             tn_excess(gc_external_bytes(gc), gc->cycle.external_before)))
         return fall_back(gc, GC_COLLECT_FULL, TN_FALLBACK_OUTRUN);
-    return (agenda){kind, gc->phase == GC_IDLE && is_due, gc_cycle_need(gc) == GC_NEEDS_ALL_OLD};
+    return (agenda){.kind = kind,
+                    .starts_cycle = gc->phase == GC_IDLE && is_due,
+                    .needs_all_old = gc_cycle_need(gc) == GC_NEEDS_ALL_OLD};
 }
 
 static gc_collection collect(tn_gc *gc, agenda plan, bool is_for_room)
@@ -199,9 +206,9 @@ static gc_collection collect(tn_gc *gc, agenda plan, bool is_for_room)
         plan.needs_all_old = false;
     }
     size_t unallocated_bytes = gc->never_moves ? 0 : collect_young(gc, plan, start_ns);
-    if (is_full && collect_old(gc, plan.kind == GC_COLLECT_COMPACT, is_for_room))
-        plan.kind = GC_COLLECT_COMPACT;
-    if (!is_full)
+    if (is_full)
+        plan.kind = collect_old(gc, plan, is_for_room);
+    else
         continue_cycle(gc, plan, start_ns);
     gc->stats.young_collections += !is_full;
 
@@ -225,6 +232,7 @@ gc_collection gc_collect(tn_gc *gc, gc_collection kind, bool is_for_room)
     gc_lock_all(gc);
     agenda plan = draw_up(gc, kind, is_for_room);
     gc_unlock_all(gc);
+    plan.hurry = kind != GC_COLLECT_FULL || is_for_room ? gc->hurry : NULL;
     bool is_full = plan.kind >= GC_COLLECT_FULL;
     tell(gc, TN_GC_STARTING, is_full ? 2 : 1);
     tn_lock_acquire(&gc->pause_lock);

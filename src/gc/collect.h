@@ -16,7 +16,8 @@ typedef enum gc_collection {
 /* Whether generation 2 should be collected; with `has_time`, at least soon. Needs both locks. */
 bool gc_cycle_is_due(const tn_gc *gc, bool has_time);
 
-/* Each takes the heap's locks meanwhile. The first returns the kind that it ran. */
+/* Each takes the heap's locks meanwhile. The first returns the kind that it completed: all
+ * give way to the `hurry` word, except a GC_COLLECT_FULL that is not for room. */
 gc_collection gc_collect(tn_gc *gc, gc_collection kind, bool is_for_room);
 void gc_collect_slice(tn_gc *gc, gc_slice *slice);
 
@@ -41,8 +42,9 @@ void gc_scavenge(tn_gc *gc, gc_young_report *report, gc_sequel sequel);
  * relying on them. */
 void gc_promote_blindly(tn_gc *gc, gc_young_report *report);
 
-/* Slides the marked objects together, around the pinned ones. They stay marked. */
-void gc_compact(tn_gc *gc, size_t live_bytes);
+/* Slides the marked objects together, around the pinned ones. They stay marked. Returns false
+ * if it gave way to `hurry`, which may be NULL. */
+bool gc_compact(tn_gc *gc, size_t live_bytes, const volatile uint32_t *hurry);
 
 /* Each returns false after a message. The second is for the end of a marking. */
 bool gc_verify(tn_gc *gc);

@@ -8,10 +8,12 @@
  * it.
  *
  * It plans, then updates every reference, then moves. Nothing moves toward the end of the list of
- * blocks, so nothing is overwritten before it has moved.
+ * blocks, so nothing is overwritten before it has moved. It takes those steps once for each round
+ * (regions.h), and can stop between rounds. The blocks of earlier rounds are settled: their bitmaps
+ * are true again, and their objects stay.
  */
 #include "gc/collect.h"
-#include "gc/layout.h"
+#include "gc/regions.h"
 
 #include <string.h>
 
@@ -26,6 +28,13 @@ typedef struct place {
     gc_block *block;
     size_t word;
 } place;
+
+typedef struct compactor {
+    tn_gc *gc;
+    uint64_t round; /* its regions */
+    place at;       /* where the next group may go */
+    bool has_moves; /* in this round */
+} compactor;
 
 static uint64_t pinned_entry(const group *pinned)
 {
@@ -93,8 +102,16 @@ static size_t obstacle_end(place at, size_t count)
     return 0;
 }
 
+/* The same in a settled block, where whatever lies ahead has stayed. */
+static size_t settled_obstacle_end(place at, size_t count)
+{
+    size_t end = at.word + count;
+    size_t first = tn_bitmap_find(at.block->marks, (end + 63) / 64 * 64, at.word, true);
+    return first < end ? tn_bitmap_find(at.block->marks, GC_BLOCK_WORDS, first, false) : 0;
+}
+
 /* Moves `at` to where the group can go. Returns false if it could then overwrite itself. */
-static bool find_place(place *at, const gc_block *home, const group *moving)
+static bool find_place(place *at, uint64_t round, const gc_block *home, const group *moving)
 {
     size_t count = moving->word_count + moving->slack_count;
     for (;;) {
@@ -104,7 +121,8 @@ static bool find_place(place *at, const gc_block *home, const group *moving)
             *at = (place){(gc_block *)at->block->link.next, GC_BLOCK_FIRST_WORD};
             continue;
         }
-        size_t end = obstacle_end(*at, count);
+        size_t end = gc_region_of(at->block) & round ? obstacle_end(*at, count)
+                                                     : settled_obstacle_end(*at, count);
         if (!end)
             return true;
         at->word = end;
@@ -128,26 +146,28 @@ static char *walk_uneven(const gc_block *block, size_t word, char *next, size_t 
 }
 
 /* `at` never goes back, so each obstacle is stepped over once. */
-static uint64_t plan_group(const gc_block *block, const group *next, place *at)
+static uint64_t plan_group(compactor *c, const gc_block *block, const group *next)
 {
-    if (next->is_pinned || !find_place(at, block, next))
+    place *at = &c->at;
+    if (next->is_pinned || !find_place(at, c->round, block, next))
         return pinned_entry(next);
     char *to = gc_block_address(at->block, at->word);
     size_t count = next->slack_count
                        ? (size_t)(walk_uneven(block, next->first, to, next->end) - to) / GC_WORD
                        : next->word_count;
     at->word += count;
+    c->has_moves |= at->block != block || at->word != next->end || next->slack_count;
     return next->slack_count
                ? uneven_entry(next, to)
                : (uintptr_t)to - marked_words_before(block->marks, next->first) * GC_WORD;
 }
 
-static void plan(gc_block *block, place *at)
+static void plan(compactor *c, gc_block *block)
 {
     memset(block->starts, 0, sizeof block->starts);
     for (size_t word = 0; (word = gc_bitmap_next(block->marks, word)) < GC_BLOCK_WORDS;) {
         group next = read_group(block, word);
-        block->starts[word / 64] = plan_group(block, &next, at);
+        block->starts[word / 64] = plan_group(c, block, &next);
         word = next.end;
     }
 }
@@ -173,23 +193,18 @@ static char *new_base(const gc_block *block, const gc_object *object)
 
 static void redirect(void *context, gc_slot slot)
 {
-    const tn_gc *gc = context;
-    gc_object *object = gc_slot_target(gc->tags, slot);
-    const gc_block *block = gc_block_of(object);
-    if (object && !block->is_large && !block->is_fixed)
+    const compactor *c = context;
+    gc_object *object = gc_slot_target(c->gc->tags, slot);
+    const gc_block *block = gc_sliding_block_of(object);
+    if (block && gc_region_of(block) & c->round)
         gc_slot_redirect(slot, gc_object_at(new_base(block, object)));
 }
 
-static void redirect_slots(tn_gc *gc, gc_object *object)
+static void redirect_block(void *context, gc_block *block)
 {
-    gc_visit_slots(gc_types_by_id(&gc->types), object, redirect, gc);
-}
-
-static void redirect_block(tn_gc *gc, gc_block *block)
-{
-    for (size_t word = 0; (word = gc_bitmap_next(block->marks, word)) < GC_BLOCK_WORDS;
-         word += word_count_at(block, word))
-        redirect_slots(gc, gc_block_object(block, word));
+    compactor *c = context;
+    if (block->referred & c->round)
+        gc_visit_marked_slots(c->gc, block, redirect, c);
 }
 
 /* The block may be its own objects' destination, so it works from a copy of the bitmaps. */
@@ -200,6 +215,7 @@ static void move(tn_gc *gc, gc_block *block)
     memcpy(marks, block->marks, sizeof marks);
     memset(block->starts, 0, sizeof table);
     memset(block->marks, 0, sizeof marks);
+    block->has_pinned = false;
     char *next = NULL;
     bool needs_salt = false;
     for (size_t word = 0; (word = gc_bitmap_next(marks, word)) < GC_BLOCK_WORDS;) {
@@ -215,6 +231,7 @@ static void move(tn_gc *gc, gc_block *block)
                 header = gc_move(to, object, header);
         }
         gc_set_header(gc_object_at(to), header & ~(uint64_t)GC_KEPT);
+        gc_block_of(to)->referred |= block->referred;
         gc_note_start(to);
         gc_mark_words(to, gc_word_count(header));
         needs_salt |= gc_is_hashed_by_address(header);
@@ -229,9 +246,11 @@ static void move(tn_gc *gc, gc_block *block)
 static void pin(void *unused, gc_object *object)
 {
     (void)unused;
-    const gc_block *block = gc_block_of(object);
-    if (object && !block->is_large && !block->is_fixed && gc_is_marked(object))
-        gc_set_header(object, gc_header(object) | GC_KEPT);
+    gc_block *block = gc_sliding_block_of(object);
+    if (!block || !gc_is_marked(object))
+        return;
+    gc_set_header(object, gc_header(object) | GC_KEPT);
+    block->has_pinned = true;
 }
 
 static void pin_all(tn_gc *gc)
@@ -257,23 +276,46 @@ static void prepend_empty_blocks(tn_gc *gc, size_t live_bytes)
     }
 }
 
-void gc_compact(tn_gc *gc, size_t live_bytes)
+/* For a block that no round reached. */
+static void unpin(gc_block *block)
 {
-    pin_all(gc);
+    block->has_pinned = false;
+    for (size_t word = 0; (word = gc_bitmap_next(block->marks, word)) < GC_BLOCK_WORDS;
+         word += word_count_at(block, word)) {
+        gc_object *object = gc_block_object(block, word);
+        gc_set_header(object, gc_header(object) & ~(uint64_t)GC_KEPT);
+    }
+}
+
+static void run_round(compactor *c)
+{
+    tn_gc *gc = c->gc;
+    c->has_moves = false;
+    GC_EACH_BLOCK (block, &gc->old.swept)
+        if (gc_region_of(block) & c->round)
+            plan(c, block);
+    if (c->has_moves) {
+        gc_visit_outside_slots(gc, redirect, c);
+        gc_visit_blocks(gc, redirect_block, c);
+    }
+    GC_EACH_BLOCK (block, &gc->old.swept)
+        if (gc_region_of(block) & c->round)
+            move(gc, block);
+}
+
+bool gc_compact(tn_gc *gc, size_t live_bytes, const volatile uint32_t *hurry)
+{
     if (gc->stress)
         prepend_empty_blocks(gc, live_bytes);
-    place at = {(gc_block *)gc->old.swept.first, GC_BLOCK_FIRST_WORD};
+    gc_regions regions = {.gc = gc, .hurry = hurry};
+    if (!gc_regions_survey(&regions))
+        return false;
+    pin_all(gc);
+    compactor c = {.gc = gc, .at = {(gc_block *)gc->old.swept.first, GC_BLOCK_FIRST_WORD}};
+    while ((c.round = gc_regions_take(&regions)) && !gc_is_raised(hurry))
+        run_round(&c);
     GC_EACH_BLOCK (block, &gc->old.swept)
-        plan(block, &at);
-
-    gc_visit_outside_slots(gc, redirect, gc);
-    GC_EACH_BLOCK (block, &gc->fixed.swept)
-        redirect_block(gc, block);
-    GC_EACH_BLOCK (block, &gc->large.old)
-        redirect_slots(gc, gc_large_object(block));
-    GC_EACH_BLOCK (block, &gc->old.swept)
-        redirect_block(gc, block);
-
-    GC_EACH_BLOCK (block, &gc->old.swept)
-        move(gc, block);
+        if (block->has_pinned)
+            unpin(block);
+    return !c.round;
 }

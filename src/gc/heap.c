@@ -76,6 +76,7 @@ static void configure(tn_gc *gc, const tn_gc_options *options)
     gc->segment_bytes = or_default(options->segment_bytes, GC_BLOCK_BYTES);
     gc->listener = options->listener;
     gc->listener_context = options->listener_context;
+    gc->hurry = options->hurry;
     gc->fixed.is_fixed = true;
     gc->policy = gc_policy_start(options->young_bytes, gc->has_goal ? gc->goal_ns : 0,
                                  options->limit_bytes > 0);

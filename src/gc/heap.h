@@ -42,6 +42,7 @@ struct tn_gc {
     size_t large_bytes, segment_bytes;
     tn_gc_listener *listener;
     void *listener_context;
+    const volatile uint32_t *hurry; /* or NULL */
     tn_account account; /* on `budget` */
 
     gc_types types; /* changes under the lock */

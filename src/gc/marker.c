@@ -99,9 +99,8 @@ static void scan_range(gc_marker *m, gc_range range)
                     m);
     if (!type->layout->has_weak || m->is_resurrecting)
         return;
-    if (!m->is_linking)
-        gc_marker_note_weak(m, range);
-    else if (!range.from)
+    gc_marker_note_weak(m, range);
+    if (m->is_linking && !range.from)
         gc_resolve_range(m, gc_whole(range.object));
 }
 
@@ -339,7 +338,8 @@ void gc_marker_drain(gc_marker *m, size_t enough_bytes)
         m->unscanned_bytes -= GC_WORD;
         if (m->team && gc_team_wants_work(m->team))
             share(m);
-        if (m->wanted && atomic_load_explicit(m->wanted, memory_order_relaxed))
+        if (m->wanted ? atomic_load_explicit(m->wanted, memory_order_relaxed)
+                      : gc_marker_gives_way(m))
             break;
     }
     while (q.head < q.tail)
@@ -374,6 +374,7 @@ static void absorb(gc_marker *m, gc_marker *other)
 {
     m->work_bytes += other->work_bytes;
     m->unscanned_bytes += other->unscanned_bytes;
+    m->has_given_way |= other->has_given_way;
     m->has_grey |= other->has_grey;
     m->has_overflowed |= other->has_overflowed;
     gc_pile_move(&m->unresolved, &other->unresolved);
@@ -381,8 +382,11 @@ static void absorb(gc_marker *m, gc_marker *other)
 
 static gc_marker like(const gc_marker *m, gc_team *team)
 {
-    return (gc_marker){
-        .gc = m->gc, .tags = m->tags, .team = team, .is_resurrecting = m->is_resurrecting};
+    return (gc_marker){.gc = m->gc,
+                       .tags = m->tags,
+                       .team = team,
+                       .hurry = m->hurry,
+                       .is_resurrecting = m->is_resurrecting};
 }
 
 static void help(void *argument)
@@ -421,7 +425,7 @@ static void scan_if_grey(void *context, gc_object *object)
 
 static void search_block(void *marker, gc_block *block)
 {
-    while (block->has_grey) {
+    while (block->has_grey && !gc_marker_gives_way(marker)) {
         block->has_grey = false;
         gc_block_visit_starts(block, scan_if_grey, marker);
     }
@@ -430,7 +434,7 @@ static void search_block(void *marker, gc_block *block)
 void gc_marker_find_lost_greys(gc_marker *m)
 {
     m->has_searched = true;
-    while (m->has_grey) {
+    while (m->has_grey && !gc_marker_gives_way(m)) {
         m->has_grey = false;
         gc_visit_blocks(m->gc, search_block, m);
     }

@@ -26,6 +26,9 @@ typedef struct gc_marker {
     size_t unscanned_bytes; /* marked, less that; modulo 2^64 */
     struct gc_team *team;   /* NULL while it is alone */
     atomic_int *wanted;     /* the slice's; NULL while the world is stopped */
+    const volatile uint32_t *hurry; /* NULL unless the marking can be thrown away */
+    bool has_given_way;             /* so it must be */
+    bool has_linked;                /* some key, in this search */
     bool is_resurrecting;   /* every slot is strong */
     bool is_linking;        /* ephemerons wait in their keys (key_links.h) */
     bool has_grey;          /* that no list holds */
@@ -57,6 +60,13 @@ static inline bool gc_marker_needs_stop(const gc_marker *marker)
     return marker->deferred.top || marker->woken_fibers || marker->has_grey;
 }
 
+/* Once this is true, the marker drops work. */
+static inline bool gc_marker_gives_way(gc_marker *marker)
+{
+    marker->has_given_way |= gc_is_raised(marker->hurry);
+    return marker->has_given_way;
+}
+
 /* `object` may be young, or NULL. */
 void gc_marker_shade(gc_marker *marker, gc_object *object);
 
@@ -72,8 +82,8 @@ void gc_marker_destroy(gc_marker *marker);
 
 /* ---- For trace.c ---- */
 
-/* Goes on until the work list is empty, `work_bytes` reaches `enough_bytes` or the work lock is
- * wanted. */
+/* Goes on until the work list is empty, `work_bytes` reaches `enough_bytes`, the work lock is
+ * wanted or the marker gives way. */
 void gc_marker_drain(gc_marker *marker, size_t enough_bytes);
 
 /* The same to the end, with the workers. Returns false, having done nothing, if there are none. */

@@ -79,6 +79,7 @@ void gc_old_forget_dead(tn_gc *gc, gc_block *block)
         block->marks[i] = 0;
     }
     block->epoch = gc->epoch;
+    block->has_weak = false;
     gc_waiters_free(gc, block);
 }
 

@@ -8,7 +8,7 @@ static void collect(gc_mutator *mutator, void *argument)
     tn_gc *gc = mutator->gc;
     gc_collection kind = *(gc_collection *)argument;
     gc_collect(gc, kind, false);
-    if (kind < GC_COLLECT_FULL)
+    if (kind < GC_COLLECT_FULL || (kind == GC_COLLECT_COMPACT && gc_is_raised(gc->hurry)))
         return;
     tn_lock_acquire(&gc->supply.step_lock);
     gc_lock_all(gc);
@@ -34,8 +34,10 @@ void tn_gc_collect(tn_mutator *fast, int generation)
 
 void tn_gc_compact(tn_mutator *fast)
 {
+    tn_gc *gc = gc_mutator_of(fast)->gc;
     request(fast, GC_ALWAYS, GC_COLLECT_COMPACT);
-    tn_pool_trim(gc_mutator_of(fast)->gc->account.pool);
+    if (!gc_is_raised(gc->hurry))
+        tn_pool_trim(gc->account.pool);
 }
 
 void tn_impl_poll(tn_mutator *fast)

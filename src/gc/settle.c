@@ -90,6 +90,7 @@ bool gc_resurrect(tn_gc *gc, gc_slice *slice)
 {
     gc_cycle *cycle = &gc->cycle;
     cycle->marker.is_resurrecting = true;
+    cycle->marker.hurry = NULL; /* weak slots have been cleared */
     if (!gc->anchors.lists[GC_ANCHOR_DOOMED][GC_ANCHOR_OLD].first)
         return true;
     cycle->step += !cycle->step && gc_anchors_pass(gc, 1 << GC_ANCHOR_DOOMED, shade, slice);

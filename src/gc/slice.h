@@ -3,6 +3,7 @@
 #ifndef TN_GC_SLICE_H
 #define TN_GC_SLICE_H
 
+#include "base/attributes.h"
 #include "base/bits.h"
 #include "os/clock.h"
 
@@ -18,6 +19,12 @@ typedef struct gc_slice {
     size_t done, next_look;
     bool is_over;
 } gc_slice;
+
+/* Whether the embedder wants a full collection to give way. `hurry` may be NULL. */
+static inline bool gc_is_raised(const volatile uint32_t *hurry)
+{
+    return hurry && TN_PEEK(*hurry);
+}
 
 /* All that there is to do, with the world stopped. */
 static inline gc_slice gc_slice_whole(void)

@@ -11,6 +11,7 @@
 
 void gc_marker_note_weak(gc_marker *m, gc_range range)
 {
+    TN_POKE(gc_block_of(range.object)->has_weak, true);
     if (!m->has_overflowed && !gc_pile_push(&m->unresolved, &m->gc->account, &range, sizeof range))
         m->has_overflowed = true;
 }
@@ -73,14 +74,15 @@ static size_t step(gc_marker *m, const gc_slice *slice)
 bool gc_marker_trace(gc_marker *m, gc_slice *slice)
 {
     m->wanted = slice->wanted;
-    for (;;) {
+    while (!gc_marker_gives_way(m)) {
         size_t before = m->work_bytes, work = step(m, slice);
         if (!work && !(m->has_overflowed && !m->wanted && gc_resolve_all(m)))
-            return !gc_marker_needs_stop(m);
+            return !gc_marker_needs_stop(m) && !m->has_given_way;
         if (!gc_slice_spend(slice, work + m->work_bytes - before) &&
             (gc_marker_has_work(m) || gc_marker_needs_stop(m)))
             return false;
     }
+    return false;
 }
 
 void gc_marker_destroy(gc_marker *m)

@@ -71,12 +71,14 @@ static void resolve_ephemeron(void *context, const gc_record *record, tn_impl_wo
 {
     gc_marker *m = context;
     gc_object *key = gc_slot_settled_target(m->tags, gc_key_of(record, words));
-    if (!gc_is_unmarked(key))
+    if (!gc_is_unmarked(key)) {
         gc_record_visit(record, words, GC_DEPENDENT, shade_slot, m);
-    else if (m->is_linking)
+    } else if (m->is_linking) {
+        m->has_linked = true;
         gc_key_link(m->tags, key, gc_key_of(record, words));
-    else
+    } else {
         await(m, (gc_waiter){.key = key, .holder = m->holder, .record = record, .place = words});
+    }
 }
 
 /* One that the program may write plainly is noted again by the next young collection. */
@@ -129,13 +131,19 @@ static void visit_if_weak(void *context, gc_object *object)
 {
     const search *wanted = context;
     const gc_layout *layout = gc_layout_of(wanted->gc, object);
-    if (layout && layout->has_weak && gc_is_scanned(object))
+    if (layout && layout->has_weak && gc_is_scanned(object) && !gc_is_young(object))
         wanted->visit(wanted->context, object);
+}
+
+static void search_block(void *wanted, gc_block *block)
+{
+    if (block->has_weak)
+        gc_block_visit_starts(block, visit_if_weak, wanted);
 }
 
 void gc_visit_weak_holders(tn_gc *gc, gc_object_visitor *visit, void *context)
 {
-    gc_visit_old_objects(gc, visit_if_weak, &(search){gc, visit, context});
+    gc_visit_blocks(gc, search_block, &(search){gc, visit, context});
 }
 
 static void resolve_object(void *marker, gc_object *object)
@@ -163,7 +171,8 @@ bool gc_resolve_all(gc_marker *m)
         gc_resolve_fiber(m, fiber);
     gc_marker_drain(m, SIZE_MAX);
     gc_marker_find_lost_greys(m);
-    gc_visit_old_objects(m->gc, unlink_if_linked, m->gc);
-    m->is_linking = false;
+    if (m->has_linked)
+        gc_visit_old_objects(m->gc, unlink_if_linked, m->gc);
+    m->is_linking = m->has_linked = false;
     return gc_marker_live_bytes(m) != before;
 }

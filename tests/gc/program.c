@@ -193,7 +193,8 @@ static void hold(program *self, size_t hand, model_object object)
 static void recover(program *self, uint64_t full_count_before)
 {
     REQUIRE(errno == ENOMEM && self->shared->options.limit_bytes);
-    REQUIRE(tn_gc_stats_read(self->shared->gc).full_collections > full_count_before);
+    REQUIRE(self->shared->options.hurry ||
+            tn_gc_stats_read(self->shared->gc).full_collections > full_count_before);
     check(self);
     lock_model(self);
     self->refusal_count++;

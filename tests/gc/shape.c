@@ -8,8 +8,12 @@ _Atomic size_t shape_unreleased_count;
 
 static const tn_field far_fields[] = {{520, 64, TN_SLOT_REF}, {1000, 40, TN_SLOT_VALUE}};
 
+void (*shape_on_trace)(void);
+
 static void trace_even_words(void *object, tn_tracer *tracer)
 {
+    if (shape_on_trace)
+        shape_on_trace();
     for (size_t i = 0; i < tn_size_of(object) / 8; i += 2)
         tn_trace_value(tracer, (tn_value *)object + i);
 }

@@ -32,6 +32,9 @@ size_t shape_size(const tn_type_spec *shape, size_t tail_count);
 word_kind shape_word_kind(const tn_type_spec *shape, size_t index);
 word_hold shape_word_hold(const tn_type_spec *shape, size_t index);
 
+/* Unless NULL, each trace callback calls this, on whichever thread it runs. */
+extern void (*shape_on_trace)(void);
+
 /* Returns a shape and sets `tail_count`: mostly a small object, at times a mid-size or large one.
  */
 const tn_type_spec *shape_pick(rng *random, size_t *tail_count);

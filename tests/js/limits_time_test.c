@@ -154,6 +154,51 @@ static void one_long_operation_is_stopped_and_spoils_nothing(void **state)
     tn_js_destroy(js);
 }
 
+/* Each needs a full collection, for a different kind of memory, after the interrupt has come. */
+static void an_interrupt_at_the_memory_limit_is_not_out_of_memory(void **state)
+{
+    (void)state;
+    static const char *const needs[] = {
+        "new ArrayBuffer(late(3 << 20)).byteLength",
+        "'a'.padEnd(late(3 << 20), 'b').indexOf('c') + (3 << 20) + 1",
+    };
+    for (size_t i = 0; i < COUNT_OF(needs); i++) {
+        tn_js *js = limited_runtime(8 * MIB);
+        tn_js_define_function(js, tn_js_global(js), "stop", interrupt_with);
+        char source[512];
+        snprintf(source, sizeof source,
+                 "var went_on = false, late = x => ({valueOf: stop.bind(null, x)}), kept = [],"
+                 "  need = late => %s;"
+                 "try { for (;;) kept.push(Array(100).fill(0)) } catch {}"
+                 "try { need(late) } finally { went_on = true }",
+                 needs[i]);
+        assert_stopped_unseen(js, needs[i], outcome(js, source));
+        assert_string_equal(outcome(js, "need(x => x)"), OUT_OF_MEMORY);
+        assert_string_equal(outcome(js, "kept.length = 0; need(x => x)"), "3145728");
+        tn_js_destroy(js);
+    }
+}
+
+static void another_thread_stops_a_script_that_lives_at_the_limit(void **state)
+{
+    (void)state;
+    static const char action[] =
+        "try { for (;;) try { for (var list = null;;) list = {list} }"
+        "  catch { list = null; if (!started++) start() } } finally { went_on = true }";
+    tn_js *js = limited_runtime(4 * MIB);
+    tn_js_define_function(js, tn_js_global(js), "start", start);
+    for (int round = 0; round < 10; round++) {
+        assert_true(tn_js_eval(js, "var went_on = false, started = 0", NULL));
+        pthread_t thread = thread_start(interrupt_soon, js);
+        const char *seen = outcome(js, action);
+        thread_join(thread);
+        assert_string_equal(seen, INTERRUPTED);
+        tn_js_resume(js);
+        assert_string_equal(outcome(js, "list = null; went_on"), "false");
+    }
+    tn_js_destroy(js);
+}
+
 int main(void)
 {
     sem_init(&has_started, 0, 0);
@@ -161,6 +206,8 @@ int main(void)
         cmocka_unit_test(another_thread_stops_what_would_never_end),
         cmocka_unit_test(another_thread_stops_an_endless_chain_of_jobs),
         cmocka_unit_test(one_long_operation_is_stopped_and_spoils_nothing),
+        cmocka_unit_test(an_interrupt_at_the_memory_limit_is_not_out_of_memory),
+        cmocka_unit_test(another_thread_stops_a_script_that_lives_at_the_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,7 +9,7 @@
 TN_API void tn_gc_collect(tn_mutator *mutator, int generation);
 
 /* Trims the heap: collects everything, slides the survivors together and returns all free memory to
- * the system. */
+ * the system. Stops short if the heap's `hurry` word is set. */
 TN_API void tn_gc_compact(tn_mutator *mutator);
 
 /* Does the collector's work now rather than later, and returns by `deadline_ns`, a time on

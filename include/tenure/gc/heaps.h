@@ -95,6 +95,11 @@ typedef struct tn_gc_options {
 
     tn_gc_listener *listener;
     void *listener_context;
+
+    /* A word that outlives the heap, and that any thread may set atomically. While it is not 0,
+     * tn_gc_compact and the full collections that the heap starts give way at their next safe step,
+     * and an allocation that needed one fails. Having one makes compaction slower. */
+    const volatile uint32_t *hurry;
 } tn_gc_options;
 
 TN_API tn_gc *tn_impl_gc_create(const tn_gc_options *options, size_t options_size);
