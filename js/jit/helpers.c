@@ -103,8 +103,8 @@ js_elements *jit_reach_index(js_runtime *rt, js_object *object, uint64_t index)
 
 js_value jit_inherits(js_runtime *rt, const js_shape *shape, const js_object *prototype)
 {
-    (void)rt;
-    for (; !(shape->flags & JS_SHAPE_EXOTIC_NAMES); shape = shape->prototype->shape)
+    for (; !(shape->flags & JS_SHAPE_EXOTIC_NAMES) && !js_is_halted(&rt->interrupt);
+         shape = shape->prototype->shape)
         if (shape->prototype == prototype || !shape->prototype)
             return js_boolean(shape->prototype);
     return JS_HOLE;

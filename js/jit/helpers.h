@@ -27,7 +27,8 @@ void jit_set_element(js_runtime *rt, uint16_t *pc, js_value base, js_value key, 
 /* The object's elements, grown to reach `index`; or NULL if they should not be. */
 js_elements *jit_reach_index(js_runtime *rt, js_object *object, uint64_t index);
 
-/* Whether objects of that shape do, as a value; or the hole if a proxy would have to say. */
+/* Whether objects of that shape do, as a value; or the hole if a proxy would have to say, or an
+ * interrupt has come. */
 js_value jit_inherits(js_runtime *rt, const js_shape *shape, const js_object *prototype);
 
 /* ---- Values ---- */

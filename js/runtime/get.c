@@ -1,4 +1,5 @@
 /* Reading properties, and asking whether they are there. */
+#include "runtime/bulk.h"
 #include "runtime/convert.h"
 #include "runtime/errors.h"
 #include "runtime/site.h"
@@ -25,7 +26,9 @@ static finding read_site(const js_runtime *rt, const js_site *site, js_object *o
 static finding search(js_runtime *rt, js_object *object, js_key key, js_value receiver)
 {
     bool may_cache = !js_key_is_index(key);
+    uint32_t depth = 0;
     for (; object; object = object->shape->prototype) {
+        js_poll_at(rt, depth++);
         if (js_exotic_for(rt, object, key))
             return (finding){js_cell(object), EXOTIC};
         if (may_cache && !(object->shape->flags & JS_SHAPE_DICTIONARY)) {

@@ -1,4 +1,5 @@
 /* Making objects, and the internal methods that concern an object as a whole. */
+#include "runtime/bulk.h"
 #include "runtime/errors.h"
 #include "runtime/storage.h"
 #include "runtime/watch.h"
@@ -76,9 +77,11 @@ js_object *js_get_prototype(js_runtime *rt, js_object *object)
 
 static bool inherits_from(js_runtime *rt, const js_object *heir, const js_object *object)
 {
-    for (; heir && heir != object; heir = heir->shape->prototype)
+    for (uint32_t depth = 0; heir && heir != object; heir = heir->shape->prototype) {
+        js_poll_at(rt, depth++);
         if (methods_of(rt, heir)->get_prototype)
             return false;
+    }
     return heir;
 }
 

@@ -109,12 +109,10 @@ bool js_ordinary_has_instance(js_runtime *rt, js_value constructor, js_value val
 
     js_object *object = js_as_object(value);
     do {
-        if (JS_UNLIKELY(object->shape->flags & JS_SHAPE_EXOTIC_NAMES)) {
-            js_poll(rt);
-            object = js_get_prototype(rt, object);
-        } else {
-            object = object->shape->prototype;
-        }
+        js_poll(rt);
+        object = JS_UNLIKELY(object->shape->flags & JS_SHAPE_EXOTIC_NAMES)
+                     ? js_get_prototype(rt, object)
+                     : object->shape->prototype;
     } while (object && js_cell(object) != prototype);
     return object;
 }

@@ -76,11 +76,11 @@ static void wake(js_runtime *rt, js_value waiter, js_value is_fulfilled, js_valu
     deliver(rt, self->target, is_success, value);
 }
 
-static uint32_t count_waiters(js_value waiter)
+static uint32_t count_waiters(js_runtime *rt, js_value waiter)
 {
     uint32_t count = 0;
     for (; is_reaction(waiter); waiter = ((reaction *)js_as_cell(waiter))->link)
-        count++;
+        js_poll_at(rt, count++);
     return count + (waiter != JS_HOLE);
 }
 
@@ -103,7 +103,7 @@ static void queue_waiters(js_runtime *rt, js_value waiter, js_value is_fulfilled
 static void settle(js_runtime *rt, js_promise *promise, js_promise_state state, js_value value)
 {
     JS_ASSERT(promise->state == JS_PENDING);
-    js_reserve_jobs(rt, count_waiters(promise->result));
+    js_reserve_jobs(rt, count_waiters(rt, promise->result));
     queue_waiters(rt, promise->result, js_boolean(state == JS_FULFILLED), value);
     js_store(rt, promise, &promise->result, value);
     promise->state = state;

@@ -1,5 +1,6 @@
 /* Assigning to properties. */
 #include "runtime/array_length.h"
+#include "runtime/bulk.h"
 #include "runtime/convert.h"
 #include "runtime/errors.h"
 #include "runtime/site.h"
@@ -50,8 +51,10 @@ bool js_set_with(js_runtime *rt, js_object *object, js_key key, js_value value, 
         return true;
     }
 
+    uint32_t depth = 0;
     for (js_object *holder = object; holder; holder = holder->shape->prototype) {
         const js_exotic *exotic = js_exotic_for(rt, holder, key);
+        js_poll_at(rt, depth++);
         if (exotic)
             return (exotic->set ? exotic->set : js_ordinary_set)(rt, holder, key, value, receiver);
         js_descriptor found;
@@ -66,8 +69,10 @@ static JS_COLD _Noreturn void throw_refusal(js_runtime *rt, js_object *object, j
                                             js_value base)
 {
     const char *name = js_describe_key(rt, key), *owner = js_describe(rt, base);
+    uint32_t depth = 0;
     for (js_object *holder = object; holder; holder = holder->shape->prototype) {
         js_descriptor found;
+        js_poll_at(rt, depth++);
         if (js_exotic_for(rt, holder, key))
             js_throw_type_error(rt, "Cannot assign to property '%s' of %s", name, owner);
         if (!js_ordinary_get_own(rt, holder, key, &found))

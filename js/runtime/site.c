@@ -1,4 +1,5 @@
 #include "runtime/site.h"
+#include "runtime/bulk.h"
 
 #include "runtime/function.h"
 
@@ -9,7 +10,9 @@ bool js_resolve_inherited(js_runtime *rt, js_object *prototype, js_key key, js_s
     site->details = 0;
     site->kind = JS_SITE_ABSENT;
     site->target = JS_UNDEFINED;
+    uint32_t depth = 0;
     for (; prototype; prototype = prototype->shape->prototype) {
+        js_poll_at(rt, depth++);
         if (js_exotic_for(rt, prototype, key) || js_is_array_length(rt, prototype, key))
             return false;
         js_watch(rt, prototype);

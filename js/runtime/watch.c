@@ -1,4 +1,5 @@
 #include "runtime/watch.h"
+#include "runtime/bulk.h"
 
 #include "runtime/array.h"
 #include "runtime/compiled.h"
@@ -56,7 +57,9 @@ bool js_check_plain_elements(js_runtime *rt, js_object *object)
     js_shape *shape = object->shape;
     if (shape->flags & (odd | JS_SHAPE_CLOSED | JS_SHAPE_WATCHED))
         return false;
+    uint32_t depth = 0;
     for (js_object *above = shape->prototype; above; above = above->shape->prototype) {
+        js_poll_at(rt, depth++);
         if (above->shape->flags & odd || above->elements->capacity)
             return false;
         js_watch(rt, above);

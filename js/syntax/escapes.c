@@ -28,12 +28,12 @@ static void put(builder *text, uint32_t code)
     text->units[text->length++] = (uint16_t)code;
 }
 
-static js_chars finish_text(const builder *text)
+static js_chars finish_text(js_parser *p, const builder *text)
 {
     js_chars chars = {
         .wide = text->units, .length = text->length, .is_wide = text->all_bits > 0xff};
     if (!chars.is_wide)
-        for (uint32_t i = 0; i < text->length; i++)
+        for (uint32_t i = 0; i < text->length; js_check_halt_at(p, i++))
             ((uint8_t *)text->units)[i] = (uint8_t)text->units[i];
     return chars;
 }
@@ -53,13 +53,14 @@ static uint32_t read_hex(const js_parser *p, uint32_t *at, unsigned count)
 }
 
 /* After the `u`. */
-static uint32_t read_unicode_escape(const js_parser *p, uint32_t *at)
+static uint32_t read_unicode_escape(js_parser *p, uint32_t *at)
 {
     if (js_source_at(p, *at) != '{')
         return read_hex(p, at, 4);
     ++*at;
     uint32_t code = 0;
     do {
+        js_check_halt(p);
         code = code * 16 + read_hex(p, at, 1);
         if (code > JS_MAX_CODE_POINT)
             return MALFORMED;
@@ -87,8 +88,9 @@ static uint32_t read_legacy_escape(js_parser *p, uint32_t *at, uint32_t first, b
 }
 
 /* CR and CRLF read as LF. */
-static uint32_t read_normalized(const js_parser *p, uint32_t *at)
+static uint32_t read_normalized(js_parser *p, uint32_t *at)
 {
+    js_check_halt(p);
     uint32_t unit = js_source_at(p, (*at)++);
     if (unit != '\r')
         return unit;
@@ -143,7 +145,7 @@ static js_chars cook(js_parser *p, uint32_t end, bool is_tagged)
         if (code != NO_CHARACTER)
             put(&text, code);
     }
-    return finish_text(&text);
+    return finish_text(p, &text);
 }
 
 js_chars js_string_value(js_parser *p)
@@ -169,13 +171,14 @@ js_chars js_template_raw(js_parser *p)
     builder text = start_text(p, end - at);
     while (at < end)
         put(&text, read_normalized(p, &at));
-    return finish_text(&text);
+    return finish_text(p, &text);
 }
 
 /* ---- Words ---- */
 
 static uint32_t read_word_character(js_parser *p, uint32_t *at)
 {
+    js_check_halt(p);
     uint32_t start = *at, code = js_chars_code_point_at(p->source, start);
     *at += code > 0xffff ? 2 : 1;
     if (code != '\\')
@@ -221,7 +224,7 @@ void js_lex_unusual_word(js_parser *p)
         builder decoded = start_text(p, end - start);
         for (uint32_t at = start; at < end;)
             put(&decoded, read_word_character(p, &at));
-        text = finish_text(&decoded);
+        text = finish_text(p, &decoded);
     }
     js_name *name = js_intern_name(p, text, has_escapes);
     p->token.name = name;

@@ -59,10 +59,10 @@ static bool source_has(const js_parser *p, uint32_t at, const char *text)
     return true;
 }
 
-JS_INLINE uint32_t skip_line(js_chars source, uint32_t at)
+JS_INLINE uint32_t skip_line(js_parser *p, js_chars source, uint32_t at)
 {
     while (at < source.length && !js_is_line_terminator(js_chars_at(source, at)))
-        at++;
+        js_check_halt_at(p, at++);
     return at;
 }
 
@@ -70,6 +70,7 @@ JS_INLINE uint32_t skip_block_comment(js_parser *p, js_chars source, uint32_t st
 {
     for (uint32_t at = start + 2; at + 1 < source.length; at++) {
         uint32_t unit = js_chars_at(source, at);
+        js_check_halt_at(p, at);
         if (unit == '*' && js_chars_at(source, at + 1) == '/')
             return at + 2;
         if (js_is_line_terminator(unit))
@@ -178,7 +179,7 @@ JS_INLINE uint32_t lex_operator(js_parser *p, js_chars source, uint32_t at)
         break;
     case '<':
         if (second == '!' && is_html_comment(p, at))
-            return skip_line(source, at);
+            return skip_line(p, source, at);
         lex_angle(p, source, at, JS_TOKEN_LESS, JS_TOKEN_SHIFT_LEFT);
         break;
     case '>':
@@ -189,7 +190,7 @@ JS_INLINE uint32_t lex_operator(js_parser *p, js_chars source, uint32_t at)
         break;
     case '-':
         if (second == '-' && is_html_comment(p, at))
-            return skip_line(source, at);
+            return skip_line(p, source, at);
         lex_doubling(p, source, at, JS_TOKEN_SUBTRACT, JS_TOKEN_DECREMENT);
         break;
     case '*':
@@ -203,7 +204,7 @@ JS_INLINE uint32_t lex_operator(js_parser *p, js_chars source, uint32_t at)
         break;
     case '/':
         if (second == '/')
-            return skip_line(source, at + 2);
+            return skip_line(p, source, at + 2);
         if (second == '*')
             return skip_block_comment(p, source, at);
         lex_assignable(p, source, JS_TOKEN_DIVIDE, at + 1);
@@ -223,7 +224,7 @@ JS_INLINE void lex_word(js_parser *p, js_chars source, uint32_t start)
 {
     uint32_t at = start + 1, unit;
     while (class_of(unit = unit_at(source, at)) >= DIGIT)
-        at++;
+        js_check_halt_at(p, at++);
     if (JS_UNLIKELY(unit == '\\' || unit >= 0x80)) {
         js_lex_unusual_word(p);
         return;
@@ -239,7 +240,9 @@ JS_INLINE void lex_string(js_parser *p, js_chars source, uint32_t start)
     uint32_t quote = js_chars_at(source, start), at = start + 1;
     p->token.is_irregular = false;
     for (uint32_t unit; (unit = unit_at(source, at++)) != quote;) {
+        js_check_halt_at(p, at);
         if (unit == '\\') {
+            js_check_halt(p);
             p->token.is_irregular = true;
             at += unit_at(source, at) == '\r' && unit_at(source, at + 1) == '\n' ? 2 : 1;
         } else if (JS_UNLIKELY(unit == '\n' || unit == '\r' || unit == JS_END_OF_SOURCE)) {
@@ -260,7 +263,7 @@ static uint32_t lex_other(js_parser *p, uint32_t at)
         return at + 1;
     }
     if (at == 0 && source_has(p, at, "#!"))
-        return skip_line(p->source, at);
+        return skip_line(p, p->source, at);
     if (unit == JS_END_OF_SOURCE)
         set_token(p, JS_TOKEN_END, at);
     else if (unit == '`')
@@ -278,7 +281,7 @@ JS_INLINE void lex(js_parser *p, uint32_t at, bool is_wide)
     do {
         unsigned class;
         while ((class = class_of(unit_at(source, at))) == SPACE)
-            at++;
+            js_check_halt_at(p, at++);
         p->token.start = at;
         if (class == LETTER) {
             lex_word(p, source, at);
@@ -288,6 +291,7 @@ JS_INLINE void lex(js_parser *p, uint32_t at, bool is_wide)
             set_token(p, class, at + 1);
             return;
         }
+        js_check_halt(p);
         switch (class) {
         case NEWLINE:
             p->token.follows_newline = true;

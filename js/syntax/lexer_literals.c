@@ -17,7 +17,8 @@ static uint32_t skip_digits(js_parser *p, uint32_t at, unsigned radix)
         js_syntax_error(p, at, "A digit is missing from this number");
     for (;;) {
         while (is_digit_at(p, at, radix))
-            at++;
+            js_check_halt_at(p, at++);
+        js_check_halt(p);
         if (js_source_at(p, at) != '_')
             return at;
         if (!is_digit_at(p, ++at, radix))
@@ -54,14 +55,15 @@ static uint32_t lex_prefixed(js_parser *p, uint32_t start, unsigned radix)
     uint32_t end = skip_digits(p, start + 2, radix);
     if (js_source_at(p, end) == 'n')
         return lex_bigint_suffix(p, end);
-    p->token.number = js_parse_radix_chars(js_chars_slice(p->source, start + 2, end), radix, NULL);
+    p->token.number =
+        js_parse_radix_chars(js_chars_slice(p->source, start + 2, end), radix, p->halt);
     return end;
 }
 
 static uint32_t lex_fraction(js_parser *p, uint32_t start, uint32_t integer_end)
 {
     uint32_t end = skip_fraction_and_exponent(p, integer_end);
-    p->token.number = js_parse_decimal_chars(js_chars_slice(p->source, start, end), NULL);
+    p->token.number = js_parse_decimal_chars(js_chars_slice(p->source, start, end), p->halt);
     return end;
 }
 
@@ -70,11 +72,11 @@ static uint32_t lex_legacy(js_parser *p, uint32_t start)
     p->token.is_irregular = true;
     uint32_t end = start;
     bool is_octal = true;
-    for (; is_digit_at(p, end, 10); end++)
+    for (; is_digit_at(p, end, 10); js_check_halt_at(p, end++))
         is_octal &= is_digit_at(p, end, 8);
     if (!is_octal)
         return lex_fraction(p, start, end);
-    p->token.number = js_parse_radix_chars(js_chars_slice(p->source, start, end), 8, NULL);
+    p->token.number = js_parse_radix_chars(js_chars_slice(p->source, start, end), 8, p->halt);
     return end;
 }
 
@@ -82,7 +84,7 @@ static uint32_t lex_decimal(js_parser *p, uint32_t start)
 {
     uint32_t end = start, unit;
     uint64_t value = 0;
-    for (; (unit = js_source_at(p, end)) - '0' < 10; end++)
+    for (; (unit = js_source_at(p, end)) - '0' < 10; js_check_halt_at(p, end++))
         value = value * 10 + (unit - '0');
     bool goes_on = unit == '.' || unit == '_' || unit == 'n' || (unit | 0x20) == 'e';
     if (JS_LIKELY(!goes_on && end - start <= MAX_EXACT_DIGITS)) {
@@ -108,6 +110,7 @@ void js_lex_number(js_parser *p)
         end = lex_legacy(p, start);
     else
         end = lex_decimal(p, start);
+    js_check_halt(p); /* or its value means nothing */
     p->token.end = end;
 
     uint32_t next = end < p->source.length ? js_chars_code_point_at(p->source, end) : 0;
@@ -120,7 +123,7 @@ js_chars js_bigint_digits(js_parser *p)
 {
     uint8_t *digits = js_parser_allocate(p, p->zone, p->token.end - p->token.start);
     uint32_t length = 0;
-    for (uint32_t at = p->token.start; at < p->token.end - 1; at++)
+    for (uint32_t at = p->token.start; at < p->token.end - 1; js_check_halt_at(p, at++))
         if (js_chars_at(p->source, at) != '_')
             digits[length++] = (uint8_t)js_chars_at(p->source, at);
     return (js_chars){.narrow = digits, .length = length};
@@ -131,6 +134,7 @@ void js_lex_template(js_parser *p)
     uint32_t at = p->token.start + 1;
     p->token.is_irregular = false;
     for (uint32_t unit; (unit = js_source_at(p, at++)) != '`';) {
+        js_check_halt(p);
         if (unit == '$' && js_source_at(p, at) == '{') {
             at++;
             break;
@@ -149,6 +153,7 @@ uint32_t js_lex_regexp(js_parser *p)
     uint32_t at = p->token.start + 1;
     bool is_in_class = false;
     for (uint32_t unit; (unit = js_source_at(p, at++)) != '/' || is_in_class;) {
+        js_check_halt(p);
         if (unit == '[' || unit == ']')
             is_in_class = unit == '[';
         else if (unit == '\\')
@@ -158,7 +163,7 @@ uint32_t js_lex_regexp(js_parser *p)
     }
     uint32_t flags_start = at;
     while (js_is_identifier_part(js_source_at(p, at)))
-        at++;
+        js_check_halt_at(p, at++);
     p->token.kind = JS_TOKEN_REGEXP;
     p->token.end = at;
     return flags_start;

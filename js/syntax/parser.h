@@ -187,6 +187,13 @@ JS_INLINE void js_check_halt(js_parser *p)
         js_fail_halted(p);
 }
 
+/* For a loop that passes every position of a token, however long. */
+JS_INLINE void js_check_halt_at(js_parser *p, uint32_t at)
+{
+    if (js_is_halted_at(p->halt, at))
+        js_fail_halted(p);
+}
+
 JS_INLINE void js_check_depth(js_parser *p)
 {
     if (JS_UNLIKELY(js_stack_is_past(p->stack_limit)))

@@ -114,7 +114,8 @@ static void one_long_operation_is_stopped_and_spoils_nothing(void **state)
         "var went_on = false, n = 1 << 18, late = x => ({toString: stop.bind(null, x)}),"
         "  digits = '1'.repeat(n), twin = '1'.repeat(n), wide = '\\u0101'.repeat(n),"
         "  rope = digits + wide, quoted = `\"${digits}\"`, spaces = ' '.repeat(n) + 1,"
-        "  list = Array(n).fill(1), bag = {};"
+        "  list = Array(n).fill(1), bag = {}, heir = {};"
+        "for (let i = 0; i < 70000; i++) heir = Object.create(heir);"
         "quoted[0], spaces[0]; for (let i = 0; i < n; i++) bag[i * 100] = i";
     static const char *const actions[] = {
         "stop(rope)[0]",
@@ -134,6 +135,10 @@ static void one_long_operation_is_stopped_and_spoils_nothing(void **state)
         "JSON.parse(late(quoted))",
         "JSON.parse(late(spaces))",
         "Function(late('x;'.repeat(1000)))",
+        "heir[late('absent')]",
+        "heir[late('absent')] = 1",
+        "late('absent') in heir",
+        "for (var key in stop(heir)) break",
         "list[stop(n)] = 1",
         "list[stop(1e9)] = 1",
         "list.length = stop(n / 2)",
