@@ -1,6 +1,6 @@
 #include "runtime/site.h"
-#include "runtime/bulk.h"
 
+#include "runtime/bulk.h"
 #include "runtime/function.h"
 
 /* ---- Resolving ---- */

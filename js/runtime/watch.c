@@ -1,7 +1,7 @@
 #include "runtime/watch.h"
-#include "runtime/bulk.h"
 
 #include "runtime/array.h"
+#include "runtime/bulk.h"
 #include "runtime/compiled.h"
 #include "runtime/storage.h"
 

@@ -17,6 +17,9 @@ enum {
     LETTER
 };
 
+/* How much source is read between polls. These stand for the parser's too, so they are close. */
+enum { HORIZON_UNITS = 1024 };
+
 /* clang-format off */
 static const uint8_t classes[256] = {
     ['a' ... 'z'] = LETTER, ['A' ... 'Z'] = LETTER, ['$'] = LETTER, ['_'] = LETTER,
@@ -43,6 +46,24 @@ JS_INLINE uint32_t unit_at(js_chars source, uint32_t at)
     return at < source.length ? js_chars_at(source, at) : JS_END_OF_SOURCE;
 }
 
+static JS_COLD JS_NOINLINE void pass_horizon(js_parser *p, uint32_t at)
+{
+    js_check_halt(p);
+    p->horizon = at + HORIZON_UNITS < p->source.length ? at + HORIZON_UNITS : p->source.length;
+}
+
+/* For a loop whose length the source decides. One comparison serves for both the end of the source
+ * and the poll. */
+JS_INLINE uint32_t scan_at(js_parser *p, js_chars source, uint32_t at)
+{
+    if (JS_UNLIKELY(at >= p->horizon)) {
+        if (at >= source.length)
+            return JS_END_OF_SOURCE;
+        pass_horizon(p, at);
+    }
+    return js_chars_at(source, at);
+}
+
 JS_INLINE void set_token(js_parser *p, js_token_kind kind, uint32_t end)
 {
     p->token.kind = kind;
@@ -61,17 +82,16 @@ static bool source_has(const js_parser *p, uint32_t at, const char *text)
 
 JS_INLINE uint32_t skip_line(js_parser *p, js_chars source, uint32_t at)
 {
-    while (at < source.length && !js_is_line_terminator(js_chars_at(source, at)))
-        js_check_halt_at(p, at++);
+    uint32_t unit;
+    while ((unit = scan_at(p, source, at)) != JS_END_OF_SOURCE && !js_is_line_terminator(unit))
+        at++;
     return at;
 }
 
 JS_INLINE uint32_t skip_block_comment(js_parser *p, js_chars source, uint32_t start)
 {
-    for (uint32_t at = start + 2; at + 1 < source.length; at++) {
-        uint32_t unit = js_chars_at(source, at);
-        js_check_halt_at(p, at);
-        if (unit == '*' && js_chars_at(source, at + 1) == '/')
+    for (uint32_t at = start + 2, unit; (unit = scan_at(p, source, at)) != JS_END_OF_SOURCE; at++) {
+        if (unit == '*' && unit_at(source, at + 1) == '/')
             return at + 2;
         if (js_is_line_terminator(unit))
             p->token.follows_newline = true;
@@ -223,8 +243,8 @@ JS_INLINE uint32_t lex_operator(js_parser *p, js_chars source, uint32_t at)
 JS_INLINE void lex_word(js_parser *p, js_chars source, uint32_t start)
 {
     uint32_t at = start + 1, unit;
-    while (class_of(unit = unit_at(source, at)) >= DIGIT)
-        js_check_halt_at(p, at++);
+    while (class_of(unit = scan_at(p, source, at)) >= DIGIT)
+        at++;
     if (JS_UNLIKELY(unit == '\\' || unit >= 0x80)) {
         js_lex_unusual_word(p);
         return;
@@ -239,10 +259,8 @@ JS_INLINE void lex_string(js_parser *p, js_chars source, uint32_t start)
 {
     uint32_t quote = js_chars_at(source, start), at = start + 1;
     p->token.is_irregular = false;
-    for (uint32_t unit; (unit = unit_at(source, at++)) != quote;) {
-        js_check_halt_at(p, at);
+    for (uint32_t unit; (unit = scan_at(p, source, at++)) != quote;) {
         if (unit == '\\') {
-            js_check_halt(p);
             p->token.is_irregular = true;
             at += unit_at(source, at) == '\r' && unit_at(source, at + 1) == '\n' ? 2 : 1;
         } else if (JS_UNLIKELY(unit == '\n' || unit == '\r' || unit == JS_END_OF_SOURCE)) {
@@ -280,8 +298,8 @@ JS_INLINE void lex(js_parser *p, uint32_t at, bool is_wide)
     p->token.follows_newline = false;
     do {
         unsigned class;
-        while ((class = class_of(unit_at(source, at))) == SPACE)
-            js_check_halt_at(p, at++);
+        while ((class = class_of(scan_at(p, source, at))) == SPACE)
+            at++;
         p->token.start = at;
         if (class == LETTER) {
             lex_word(p, source, at);
@@ -291,7 +309,6 @@ JS_INLINE void lex(js_parser *p, uint32_t at, bool is_wide)
             set_token(p, class, at + 1);
             return;
         }
-        js_check_halt(p);
         switch (class) {
         case NEWLINE:
             p->token.follows_newline = true;
@@ -322,7 +339,7 @@ static JS_NOINLINE void lex_wide(js_parser *p, uint32_t at)
     lex(p, at, true);
 }
 
-void js_lex_from(js_parser *p, uint32_t position)
+JS_INLINE void lex_onward(js_parser *p, uint32_t position)
 {
     if (p->source.is_wide)
         lex_wide(p, position);
@@ -330,21 +347,27 @@ void js_lex_from(js_parser *p, uint32_t position)
         lex_narrow(p, position);
 }
 
+void js_lex_from(js_parser *p, uint32_t position)
+{
+    p->horizon = 0;
+    lex_onward(p, position);
+}
+
 void js_lex(js_parser *p)
 {
     if (JS_UNLIKELY(p->tokens_to))
         js_print_token(p);
-    js_check_halt(p);
-    js_lex_from(p, p->token.end);
+    lex_onward(p, p->token.end);
 }
 
 js_token js_lex_peek(js_parser *p)
 {
     js_token current = p->token;
     uint32_t previous_end = p->previous_end;
-    js_lex_from(p, current.end);
+    lex_onward(p, current.end);
     js_token next = p->token;
     p->token = current;
     p->previous_end = previous_end;
+    p->horizon = 0;
     return next;
 }

@@ -126,6 +126,7 @@ typedef struct js_parser {
     tn_zone *zone, *name_zone;
     uintptr_t stack_limit;
     js_halt *halt;
+    uint32_t horizon; /* where the lexer next polls; within the source, and 0 after going back */
 
     js_name **names; /* open addressing */
     uint32_t name_mask, name_count;

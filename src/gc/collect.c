@@ -9,7 +9,7 @@
 typedef struct agenda {
     gc_collection kind;
     bool starts_cycle;
-    bool needs_all_old; /* so that the cycle under way can go on */
+    bool needs_all_old;             /* so that the cycle under way can go on */
     const volatile uint32_t *hurry; /* NULL if it may not give way */
 } agenda;
 

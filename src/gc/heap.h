@@ -43,7 +43,7 @@ struct tn_gc {
     tn_gc_listener *listener;
     void *listener_context;
     const volatile uint32_t *hurry; /* or NULL */
-    tn_account account; /* on `budget` */
+    tn_account account;             /* on `budget` */
 
     gc_types types; /* changes under the lock */
 

@@ -21,19 +21,19 @@ typedef struct gc_marker {
     gc_worklist work;
     tn_gc *gc;
     gc_tags tags;
-    gc_object *holder;      /* of the slots being visited */
-    size_t work_bytes;      /* that it has been through */
-    size_t unscanned_bytes; /* marked, less that; modulo 2^64 */
-    struct gc_team *team;   /* NULL while it is alone */
-    atomic_int *wanted;     /* the slice's; NULL while the world is stopped */
+    gc_object *holder;              /* of the slots being visited */
+    size_t work_bytes;              /* that it has been through */
+    size_t unscanned_bytes;         /* marked, less that; modulo 2^64 */
+    struct gc_team *team;           /* NULL while it is alone */
+    atomic_int *wanted;             /* the slice's; NULL while the world is stopped */
     const volatile uint32_t *hurry; /* NULL unless the marking can be thrown away */
     bool has_given_way;             /* so it must be */
     bool has_linked;                /* some key, in this search */
-    bool is_resurrecting;   /* every slot is strong */
-    bool is_linking;        /* ephemerons wait in their keys (key_links.h) */
-    bool has_grey;          /* that no list holds */
-    bool has_searched;      /* the heap, for what no list held */
-    bool has_overflowed;    /* weak slots or waiters that no list holds */
+    bool is_resurrecting;           /* every slot is strong */
+    bool is_linking;                /* ephemerons wait in their keys (key_links.h) */
+    bool has_grey;                  /* that no list holds */
+    bool has_searched;              /* the heap, for what no list held */
+    bool has_overflowed;            /* weak slots or waiters that no list holds */
 
     gc_pile unshaded;   /* objects that a young collection met */
     gc_pile spilled;    /* from the work list */
