@@ -15,6 +15,16 @@ JS_INLINE void js_poll_at(js_runtime *rt, uint64_t count)
         js_poll(rt);
 }
 
+enum { JS_SHORT_CHAIN = 256 };
+
+/* For each step along a prototype chain. A step may allocate, and the whole walk may be one turn of
+ * a loop that uses js_poll_at, so all but short chains poll at every step. */
+JS_INLINE void js_poll_along(js_runtime *rt, uint32_t depth)
+{
+    if (JS_UNLIKELY(depth >= JS_SHORT_CHAIN))
+        js_poll(rt);
+}
+
 /* Returns `number`, from work that was given rt->interrupt as its js_halt, unless that is void. */
 JS_INLINE double js_unless_halted(js_runtime *rt, double number)
 {

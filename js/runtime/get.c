@@ -28,7 +28,7 @@ static finding search(js_runtime *rt, js_object *object, js_key key, js_value re
     bool may_cache = !js_key_is_index(key);
     uint32_t depth = 0;
     for (; object; object = object->shape->prototype) {
-        js_poll_at(rt, depth++);
+        js_poll_along(rt, depth++);
         if (js_exotic_for(rt, object, key))
             return (finding){js_cell(object), EXOTIC};
         if (may_cache && !(object->shape->flags & JS_SHAPE_DICTIONARY)) {

@@ -171,7 +171,7 @@ static bool may_inherit_keys(js_runtime *rt, const js_object *object)
         return true;
     uint32_t depth = 0;
     for (js_object *above = object->shape->prototype; above; above = above->shape->prototype) {
-        js_poll_at(rt, depth++);
+        js_poll_along(rt, depth++);
         if (above->shape->flags & JS_SHAPE_EXOTIC_INDICES || above->elements->capacity)
             return true;
         js_watch(rt, above);

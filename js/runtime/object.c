@@ -78,7 +78,7 @@ js_object *js_get_prototype(js_runtime *rt, js_object *object)
 static bool inherits_from(js_runtime *rt, const js_object *heir, const js_object *object)
 {
     for (uint32_t depth = 0; heir && heir != object; heir = heir->shape->prototype) {
-        js_poll_at(rt, depth++);
+        js_poll_along(rt, depth++);
         if (methods_of(rt, heir)->get_prototype)
             return false;
     }

@@ -54,7 +54,7 @@ bool js_set_with(js_runtime *rt, js_object *object, js_key key, js_value value, 
     uint32_t depth = 0;
     for (js_object *holder = object; holder; holder = holder->shape->prototype) {
         const js_exotic *exotic = js_exotic_for(rt, holder, key);
-        js_poll_at(rt, depth++);
+        js_poll_along(rt, depth++);
         if (exotic)
             return (exotic->set ? exotic->set : js_ordinary_set)(rt, holder, key, value, receiver);
         js_descriptor found;
@@ -72,7 +72,7 @@ static JS_COLD _Noreturn void throw_refusal(js_runtime *rt, js_object *object, j
     uint32_t depth = 0;
     for (js_object *holder = object; holder; holder = holder->shape->prototype) {
         js_descriptor found;
-        js_poll_at(rt, depth++);
+        js_poll_along(rt, depth++);
         if (js_exotic_for(rt, holder, key))
             js_throw_type_error(rt, "Cannot assign to property '%s' of %s", name, owner);
         if (!js_ordinary_get_own(rt, holder, key, &found))

@@ -12,7 +12,7 @@ bool js_resolve_inherited(js_runtime *rt, js_object *prototype, js_key key, js_s
     site->target = JS_UNDEFINED;
     uint32_t depth = 0;
     for (; prototype; prototype = prototype->shape->prototype) {
-        js_poll_at(rt, depth++);
+        js_poll_along(rt, depth++);
         if (js_exotic_for(rt, prototype, key) || js_is_array_length(rt, prototype, key))
             return false;
         js_watch(rt, prototype);

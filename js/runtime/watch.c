@@ -59,7 +59,7 @@ bool js_check_plain_elements(js_runtime *rt, js_object *object)
         return false;
     uint32_t depth = 0;
     for (js_object *above = shape->prototype; above; above = above->shape->prototype) {
-        js_poll_at(rt, depth++);
+        js_poll_along(rt, depth++);
         if (above->shape->flags & odd || above->elements->capacity)
             return false;
         js_watch(rt, above);

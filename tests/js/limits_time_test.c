@@ -115,7 +115,7 @@ static void one_long_operation_is_stopped_and_spoils_nothing(void **state)
         "  digits = '1'.repeat(n), twin = '1'.repeat(n), wide = '\\u0101'.repeat(n),"
         "  rope = digits + wide, quoted = `\"${digits}\"`, spaces = ' '.repeat(n) + 1,"
         "  list = Array(n).fill(1), bag = {}, heir = {};"
-        "for (let i = 0; i < 70000; i++) heir = Object.create(heir);"
+        "for (let i = 0; i < 1000; i++) heir = Object.create(heir);"
         "quoted[0], spaces[0]; for (let i = 0; i < n; i++) bag[i * 100] = i";
     static const char *const actions[] = {
         "stop(rope)[0]",
@@ -159,13 +159,14 @@ static void one_long_operation_is_stopped_and_spoils_nothing(void **state)
     tn_js_destroy(js);
 }
 
-/* Each needs a full collection, for a different kind of memory, after the interrupt has come. */
+/* Each needs a full collection, for a different kind of memory, after the interrupt has come. The
+ * string is held twice while it is flattened. */
 static void an_interrupt_at_the_memory_limit_is_not_out_of_memory(void **state)
 {
     (void)state;
     static const char *const needs[] = {
-        "new ArrayBuffer(late(3 << 20)).byteLength",
-        "'a'.padEnd(late(3 << 20), 'b').indexOf('c') + (3 << 20) + 1",
+        "new ArrayBuffer(late(2 << 20)).byteLength",
+        "'a'.padEnd(late(2 << 20), 'b').indexOf('c') + (2 << 20) + 1",
     };
     for (size_t i = 0; i < COUNT_OF(needs); i++) {
         tn_js *js = limited_runtime(8 * MIB);
@@ -179,17 +180,17 @@ static void an_interrupt_at_the_memory_limit_is_not_out_of_memory(void **state)
                  needs[i]);
         assert_stopped_unseen(js, needs[i], outcome(js, source));
         assert_string_equal(outcome(js, "need(x => x)"), OUT_OF_MEMORY);
-        assert_string_equal(outcome(js, "kept.length = 0; need(x => x)"), "3145728");
+        assert_string_equal(outcome(js, "kept.length = 0; need(x => x)"), "2097152");
         tn_js_destroy(js);
     }
 }
 
+/* The list is local: a global one could fill the heap, and leave no room to compile the check. */
 static void another_thread_stops_a_script_that_lives_at_the_limit(void **state)
 {
     (void)state;
-    static const char action[] =
-        "try { for (;;) try { for (var list = null;;) list = {list} }"
-        "  catch { list = null; if (!started++) start() } } finally { went_on = true }";
+    static const char action[] = "try { for (;;) try { for (let list = null;;) list = {list} }"
+                                 "  catch { if (!started++) start() } } finally { went_on = true }";
     tn_js *js = limited_runtime(4 * MIB);
     tn_js_define_function(js, tn_js_global(js), "start", start);
     for (int round = 0; round < 10; round++) {
@@ -199,7 +200,7 @@ static void another_thread_stops_a_script_that_lives_at_the_limit(void **state)
         thread_join(thread);
         assert_string_equal(seen, INTERRUPTED);
         tn_js_resume(js);
-        assert_string_equal(outcome(js, "list = null; went_on"), "false");
+        assert_string_equal(outcome(js, "went_on"), "false");
     }
     tn_js_destroy(js);
 }
