@@ -14,6 +14,7 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
 endif()
 
 option(TENURE_JS "Build the JavaScript engine, which needs scripts/packages/js.txt" ON)
+option(TENURE_REPORT "Build `tenure report`, if jansson is there" ON)
 option(TENURE_TESTS "Build the tests, if cmocka and a C++ compiler are there" ${PROJECT_IS_TOP_LEVEL})
 option(TENURE_BENCH "Build the benchmarks, which need bench/packages.txt" OFF)
 option(TENURE_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})

@@ -1,7 +1,8 @@
 # A front for CMake. Each goal first installs the packages that it needs; SETUP=: skips that.
 #
 #   make                  the libraries, bin/tenure and bin/tnjs, in build/
-#                         CMAKE_ARGS=-DTENURE_JS=OFF leaves out the JavaScript engine and its packages
+#                         CMAKE_ARGS=-DTENURE_JS=OFF leaves out the JavaScript engine and its packages,
+#                         and -DTENURE_REPORT=OFF `tenure report` and jansson
 #   make test             CTEST_ARGS='-R zone' picks tests; PRESET=debug, asan or tsan another build
 #   make test262          the conformance suite in TEST262; TEST262_ARGS=--help lists the options
 #   make fuzz-jit         generated programs must behave compiled as interpreted; see FUZZ_ARGS=--help
@@ -15,7 +16,8 @@ PRESET = release
 BUILD = $(if $(filter release,$(PRESET)),build,build/$(PRESET))
 JOBS = $(shell nproc)
 SETUP = scripts/setup.sh scripts/packages/build.txt \
-	$(if $(findstring TENURE_JS=OFF,$(CMAKE_ARGS)),,scripts/packages/js.txt)
+	$(if $(findstring TENURE_JS=OFF,$(CMAKE_ARGS)),,scripts/packages/js.txt) \
+	$(if $(findstring TENURE_REPORT=OFF,$(CMAKE_ARGS)),,scripts/packages/report.txt)
 
 configure = cmake --preset $(PRESET) -B '$(BUILD)' $(CMAKE_ARGS)
 compile = cmake --build '$(BUILD)' --parallel $(JOBS)

@@ -23,9 +23,11 @@ endif()
 add_library(tenure_parts STATIC $<TARGET_OBJECTS:tenure_core>)
 set_target_properties(tenure_parts PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
+add_subdirectory(tenure/report)
+
 file(GLOB sources CONFIGURE_DEPENDS tenure/*.c)
 add_executable(tenure_cli ${sources})
-target_link_libraries(tenure_cli PRIVATE tenure_parts tenure_source_headers)
+target_link_libraries(tenure_cli PRIVATE tenure_report tenure_parts tenure_source_headers)
 set_target_properties(tenure_cli PROPERTIES OUTPUT_NAME tenure)
 add_dependencies(tenure_cli tenure_malloc)
 add_dependencies(tenure_products tenure_cli)

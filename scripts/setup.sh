@@ -38,6 +38,7 @@ is_present() {
     libdouble-conversion-dev) has_header double-conversion/double-conversion.h -x c++ ;;
     libedit-dev) has_header histedit.h ;;
     libgmp-dev) has_header gmp.h ;;
+    libjansson-dev) has_header jansson.h ;;
     libutf8proc-dev) has_header utf8proc.h ;;
     *:*) has_apt && [ "$(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null)" = installed ] ;;
     *) if has_apt; then list_installed | grep -qxF "$1"; else has_command "$1"; fi ;;

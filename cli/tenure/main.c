@@ -5,6 +5,7 @@
 #include "obstacle.h"
 #include "preload.h"
 #include "program.h"
+#include "report/report.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -25,11 +26,14 @@ static bool is_help(const char *argument)
 static int print_help(void)
 {
     puts("Usage: tenure run [OPTIONS] [--] PROGRAM [ARGS...]\n"
+         "       tenure report TRACE [-o PAGE]\n"
          "       tenure --help | --version\n"
          "\n"
-         "Runs PROGRAM, and the programs that it starts, on Tenure's malloc.\n"
+         "'report' draws a trace as one HTML page that works offline. Without -o, the page\n"
+         "goes beside TRACE. '-' is standard input or output.\n"
          "\n"
-         "Each option sets an environment variable:");
+         "'run' runs PROGRAM, and the programs that it starts, on Tenure's malloc.\n"
+         "Each of its options sets an environment variable:");
     flags_print_help();
     printf("\nThe exit status is PROGRAM's, or %d when tenure itself fails, %d when PROGRAM\n"
            "cannot be run and %d when it is not found.\n",
@@ -75,6 +79,38 @@ static int run(char **arguments)
     launch(arguments);
 }
 
+static int report(char **arguments)
+{
+    const char *trace = NULL, *page = NULL;
+    bool takes_options = true;
+    for (const char *argument; (argument = *arguments++);) {
+        if (!takes_options || argument[0] != '-' || !argument[1]) {
+            if (trace)
+                fail(STATUS_FAILED,
+                     "a report is of one trace, and " QUOTED " is a second; "
+                     "-o names the page",
+                     argument);
+            trace = argument;
+        } else if (is_help(argument)) {
+            return print_help();
+        } else if (!strcmp(argument, "--")) {
+            takes_options = false;
+        } else if (!strcmp(argument, "-o") || !strcmp(argument, "--output")) {
+            page = *arguments ? *arguments++ : "";
+        } else if (!strncmp(argument, "--output=", strlen("--output="))) {
+            page = argument + strlen("--output=");
+        } else {
+            fail(STATUS_FAILED, "unknown option " QUOTED "; see 'tenure --help'", argument);
+        }
+    }
+    if (page && !*page)
+        fail(STATUS_FAILED, "-o needs the name of a file");
+    if (!trace)
+        fail(STATUS_FAILED, "no trace to report; see 'tenure --help'");
+    report_write(trace, page);
+    return 0;
+}
+
 int main(int count, char **arguments)
 {
     if (count < 2)
@@ -82,6 +118,8 @@ int main(int count, char **arguments)
     const char *command = arguments[1];
     if (!strcmp(command, "run"))
         return run(arguments + 2);
+    if (!strcmp(command, "report"))
+        return report(arguments + 2);
     if (is_help(command))
         return print_help();
     if (strcmp(command, "--version") != 0)

@@ -67,7 +67,7 @@ done
 # CMake finds nothing, there is no C++ compiler, and the engine's dependencies cannot be included.
 absent=$work/absent
 mkdir -p "$absent/double-conversion"
-for header in gmp.h utf8proc.h histedit.h double-conversion/double-conversion.h; do
+for header in gmp.h jansson.h utf8proc.h histedit.h double-conversion/double-conversion.h; do
     echo '#error libtenure may not need this' >"$absent/$header"
 done
 CPATH=$absent CXX=false by_cmake -DTENURE_SOURCE="$PWD" -DTENURE_JS=OFF --no-warn-unused-cli \
