@@ -112,9 +112,16 @@ static inline uint32_t js_finish_hash(uint32_t hash)
     return (hash ^ hash >> 15) * 0x9e3779b1;
 }
 
+/* For the compiler's tables. It reads only the ends of a huge text, and so need not poll. */
 static inline uint32_t js_chars_hash(js_chars chars)
 {
-    return js_finish_hash(js_chars_mix(chars.length * 0x01000193, chars));
+    enum { END_LENGTH = 1 << 18 };
+    uint32_t hash = chars.length * 0x01000193;
+    if (JS_UNLIKELY(chars.length > 2 * END_LENGTH)) {
+        hash = js_chars_mix(hash, js_chars_slice(chars, chars.length - END_LENGTH, chars.length));
+        chars.length = END_LENGTH;
+    }
+    return js_finish_hash(js_chars_mix(hash, chars));
 }
 
 #endif

@@ -44,9 +44,10 @@ typedef struct gc_block {
     bool has_weak; /* the marking may have met weak slots or keys here */
 
     /* During a compaction. */
-    bool has_pinned;
-    uint8_t region;    /* regions.h */
-    uint64_t referred; /* the regions, yet to slide, that its objects may refer to */
+    bool has_pinned, is_sliding;
+    uint8_t region;          /* regions.h */
+    uint32_t incoming_count; /* slots in the heap that refer to its objects */
+    uint64_t referred;       /* the regions, yet to slide, that its objects may refer to */
 
     struct gc_batch *batch;     /* of a sparse block */
     struct gc_waiter **waiters; /* waiters.h; or NULL */

@@ -31,7 +31,6 @@ typedef struct place {
 
 typedef struct compactor {
     tn_gc *gc;
-    uint64_t round; /* its regions */
     place at;       /* where the next group may go */
     bool has_moves; /* in this round */
 } compactor;
@@ -111,7 +110,7 @@ static size_t settled_obstacle_end(place at, size_t count)
 }
 
 /* Moves `at` to where the group can go. Returns false if it could then overwrite itself. */
-static bool find_place(place *at, uint64_t round, const gc_block *home, const group *moving)
+static bool find_place(place *at, const gc_block *home, const group *moving)
 {
     size_t count = moving->word_count + moving->slack_count;
     for (;;) {
@@ -121,8 +120,8 @@ static bool find_place(place *at, uint64_t round, const gc_block *home, const gr
             *at = (place){(gc_block *)at->block->link.next, GC_BLOCK_FIRST_WORD};
             continue;
         }
-        size_t end = gc_region_of(at->block) & round ? obstacle_end(*at, count)
-                                                     : settled_obstacle_end(*at, count);
+        size_t end =
+            at->block->is_sliding ? obstacle_end(*at, count) : settled_obstacle_end(*at, count);
         if (!end)
             return true;
         at->word = end;
@@ -149,7 +148,7 @@ static char *walk_uneven(const gc_block *block, size_t word, char *next, size_t 
 static uint64_t plan_group(compactor *c, const gc_block *block, const group *next)
 {
     place *at = &c->at;
-    if (next->is_pinned || !find_place(at, c->round, block, next))
+    if (next->is_pinned || !find_place(at, block, next))
         return pinned_entry(next);
     char *to = gc_block_address(at->block, at->word);
     size_t count = next->slack_count
@@ -195,16 +194,9 @@ static void redirect(void *context, gc_slot slot)
 {
     const compactor *c = context;
     gc_object *object = gc_slot_target(c->gc->tags, slot);
-    const gc_block *block = gc_sliding_block_of(object);
-    if (block && gc_region_of(block) & c->round)
+    const gc_block *block = gc_movable_block_of(object);
+    if (block && block->is_sliding)
         gc_slot_redirect(slot, gc_object_at(new_base(block, object)));
-}
-
-static void redirect_block(void *context, gc_block *block)
-{
-    compactor *c = context;
-    if (block->referred & c->round)
-        gc_visit_marked_slots(c->gc, block, redirect, c);
 }
 
 /* The block may be its own objects' destination, so it works from a copy of the bitmaps. */
@@ -215,7 +207,7 @@ static void move(tn_gc *gc, gc_block *block)
     memcpy(marks, block->marks, sizeof marks);
     memset(block->starts, 0, sizeof table);
     memset(block->marks, 0, sizeof marks);
-    block->has_pinned = false;
+    block->has_pinned = block->is_sliding = false;
     char *next = NULL;
     bool needs_salt = false;
     for (size_t word = 0; (word = gc_bitmap_next(marks, word)) < GC_BLOCK_WORDS;) {
@@ -246,7 +238,7 @@ static void move(tn_gc *gc, gc_block *block)
 static void pin(void *unused, gc_object *object)
 {
     (void)unused;
-    gc_block *block = gc_sliding_block_of(object);
+    gc_block *block = gc_movable_block_of(object);
     if (!block || !gc_is_marked(object))
         return;
     gc_set_header(object, gc_header(object) | GC_KEPT);
@@ -287,20 +279,15 @@ static void unpin(gc_block *block)
     }
 }
 
-static void run_round(compactor *c)
+static void run_round(compactor *c, gc_regions *regions, gc_block *first)
 {
-    tn_gc *gc = c->gc;
     c->has_moves = false;
-    GC_EACH_BLOCK (block, &gc->old.swept)
-        if (gc_region_of(block) & c->round)
-            plan(c, block);
-    if (c->has_moves) {
-        gc_visit_outside_slots(gc, redirect, c);
-        gc_visit_blocks(gc, redirect_block, c);
-    }
-    GC_EACH_BLOCK (block, &gc->old.swept)
-        if (gc_region_of(block) & c->round)
-            move(gc, block);
+    for (gc_block *block = first; block && block->is_sliding; block = (gc_block *)block->link.next)
+        plan(c, block);
+    if (c->has_moves)
+        gc_regions_visit_slots(regions, redirect, c);
+    for (gc_block *block = first; block && block->is_sliding; block = (gc_block *)block->link.next)
+        move(c->gc, block);
 }
 
 bool gc_compact(tn_gc *gc, size_t live_bytes, const volatile uint32_t *hurry)
@@ -308,14 +295,16 @@ bool gc_compact(tn_gc *gc, size_t live_bytes, const volatile uint32_t *hurry)
     if (gc->stress)
         prepend_empty_blocks(gc, live_bytes);
     gc_regions regions = {.gc = gc, .hurry = hurry};
-    if (!gc_regions_survey(&regions))
-        return false;
+    gc_regions_open(&regions);
     pin_all(gc);
-    compactor c = {.gc = gc, .at = {(gc_block *)gc->old.swept.first, GC_BLOCK_FIRST_WORD}};
-    while ((c.round = gc_regions_take(&regions)) && !gc_is_raised(hurry))
-        run_round(&c);
-    GC_EACH_BLOCK (block, &gc->old.swept)
+    compactor c = {.gc = gc, .at = {regions.next, GC_BLOCK_FIRST_WORD}};
+    for (gc_block *first; (first = gc_regions_take(&regions));)
+        run_round(&c, &regions, first);
+    GC_EACH_BLOCK (block, &gc->old.swept) {
+        block->is_sliding = false;
         if (block->has_pinned)
             unpin(block);
-    return !c.round;
+    }
+    gc_regions_close(&regions);
+    return !regions.has_given_way;
 }

@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+#define CLEARED_AT_ONCE_BYTES TN_MIB
+
 /* The pool takes back this much quickly, and has it ready for the next. */
 #define QUICK_RETURN_BYTES (2 * TN_MIB)
 
@@ -25,6 +27,17 @@ bool gc_large_is_born_old(const tn_gc *gc, uint64_t header)
                                gc_footprint(header) > gc_policy_safe_bytes(gc->goal_ns));
 }
 
+/* Returns false if it gave way, as only a huge one does. */
+static bool clear(const tn_gc *gc, char *start, size_t size)
+{
+    for (size_t done = 0; done < size; done += CLEARED_AT_ONCE_BYTES) {
+        if (done && gc_is_raised(gc->hurry))
+            return false;
+        memset(start + done, 0, tn_min(size - done, CLEARED_AT_ONCE_BYTES));
+    }
+    return true;
+}
+
 gc_object *gc_large_alloc(tn_gc *gc, uint64_t header)
 {
     size_t size = gc_large_span_size(header);
@@ -34,8 +47,10 @@ gc_object *gc_large_alloc(tn_gc *gc, uint64_t header)
         block = gc_span_take(gc, size, gc->has_goal, &zeroed);
     if (!block)
         return NULL;
-    if (!zeroed)
-        memset(block, 0, used_size(header));
+    if (!zeroed && !clear(gc, (char *)block, used_size(header))) {
+        gc_span_give(gc, block);
+        return NULL;
+    }
     block->is_large = true;
     gc_block_renew_salt(gc, block);
     block->epoch = gc->epoch;

@@ -336,11 +336,12 @@ void gc_marker_drain(gc_marker *m, size_t enough_bytes)
         /* So that a slice ends though all that it meets is marked. */
         m->work_bytes += GC_WORD;
         m->unscanned_bytes -= GC_WORD;
-        if (m->team && gc_team_wants_work(m->team))
-            share(m);
+        /* Before sharing, or a team that gives way would go on passing its work round. */
         if (m->wanted ? atomic_load_explicit(m->wanted, memory_order_relaxed)
                       : gc_marker_gives_way(m))
             break;
+        if (m->team && gc_team_wants_work(m->team))
+            share(m);
     }
     while (q.head < q.tail)
         if (!push(m, (uintptr_t)q.objects[--q.tail % QUEUE_LENGTH]))

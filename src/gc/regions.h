@@ -1,7 +1,9 @@
-/* A compaction that can give way goes in rounds, each of which slides a run of regions and leaves a
- * valid heap. The old space's list of blocks is cut into GC_REGION_COUNT regions, and a survey
- * notes in every block which of them it refers to, so that a round reads only the blocks that it
- * must change. A set of regions is a mask. */
+/* A compaction that can give way goes in rounds, each of which slides a run of blocks and leaves a
+ * valid heap. A round first lists the slots that refer into its blocks, which changes nothing and
+ * can be abandoned. What is left to do is then bounded by the size of the run and of the list.
+ *
+ * To spare the search, the old space's blocks are cut into GC_REGION_COUNT regions, and a survey
+ * notes in every block which of them it refers to. A set of regions is a mask. */
 #ifndef TN_GC_REGIONS_H
 #define TN_GC_REGIONS_H
 
@@ -12,32 +14,32 @@
 
 typedef struct gc_regions {
     tn_gc *gc;
-    const volatile uint32_t *hurry; /* with none, there is one round and no survey */
-    unsigned next;                  /* the first that no round has taken */
-    size_t outside_bytes;           /* what the slots outside the heap cost each round */
-    size_t whole_bytes;             /* what a round would read if all blocks referred to it */
-    size_t read_bytes;              /* by the rounds so far */
+    const volatile uint32_t *hurry;
+    gc_block *next;  /* the first that no round has taken, or NULL */
+    uint64_t round;  /* the regions of the blocks that are sliding */
+    uintptr_t *list; /* slots (remember.h); with no list there is one round, and no survey */
+    size_t count, capacity;
+    const tn_account *payer; /* for the list */
+    size_t allowed_bytes;    /* that searches may yet read */
+    bool has_given_way;
 } gc_regions;
 
-static inline uint64_t gc_region_of(const gc_block *block)
-{
-    return (uint64_t)1 << block->region;
-}
-
-/* The block of `object`, which may be NULL, if that is in a region; or NULL. */
-static inline gc_block *gc_sliding_block_of(const gc_object *object)
+/* The block of `object`, which may be NULL, if that is in the old space; or NULL. */
+static inline gc_block *gc_movable_block_of(const gc_object *object)
 {
     gc_block *block = gc_block_of(object);
     return object && !block->is_large && !block->is_fixed ? block : NULL;
 }
 
-/* Follows a marking. Returns false if it gave way. */
-bool gc_regions_survey(gc_regions *regions);
+/* Follows a marking. Moves the blocks that are to stay to the front of the list, before `next`. */
+void gc_regions_open(gc_regions *regions);
+void gc_regions_close(gc_regions *regions);
 
-/* Returns the next round's regions, or 0 when none is left. */
-uint64_t gc_regions_take(gc_regions *regions);
+/* Sets `is_sliding` in the next round's blocks, and returns the first; or NULL if there is to be no
+ * other round. */
+gc_block *gc_regions_take(gc_regions *regions);
 
-/* Visits the slots of the marked objects of a block in any space. */
-void gc_visit_marked_slots(tn_gc *gc, gc_block *block, gc_slot_visitor *visit, void *context);
+/* Visits at least the slots that refer into the round's blocks, once each. */
+void gc_regions_visit_slots(gc_regions *regions, gc_slot_visitor *visit, void *context);
 
 #endif

@@ -78,18 +78,18 @@ static NOINLINE bool links_are_whole(const fixture *heap, size_t reach)
     return true;
 }
 
-/* Roots are traced by the young collection, the marking, the survey and each round. */
+/* Roots are traced by each verification, the young collection, the marking and each round. */
 static void test_a_compaction_stops_at_each_step_in_turn(void **state)
 {
     (void)state;
     skip_bulk_under_tsan();
     rng random = rng_start();
-    size_t unmarked_count = 0, unmoved_count = 0, partial_count = 0;
+    size_t unmarked_count = 0, partial_count = 0;
     bool is_complete = false;
     for (size_t nth = 1; !is_complete; nth++) {
         size_t reach = 2 * rng_below(&random, nth % 2 ? 10 : NODE_COUNT / 2);
         set_hurry(false);
-        fixture *heap = fixture_create((tn_gc_options){.hurry = &hurry});
+        fixture *heap = fixture_create((tn_gc_options){.hurry = &hurry, .verify = true});
         make_sparse_heap(heap, &random, reach);
         void **addresses = record_addresses(heap, 0);
         tn_gc_stats before = stats_of(heap);
@@ -102,9 +102,7 @@ static void test_a_compaction_stops_at_each_step_in_turn(void **state)
         is_complete = stats_of(heap).compactions > before.compactions;
         if (stats_of(heap).full_collections == before.full_collections)
             unmarked_count++;
-        else if (!count_moved(heap, 0, addresses))
-            unmoved_count++;
-        else
+        else if (count_moved(heap, 0, addresses))
             partial_count += !is_complete;
         free(addresses);
         assert_true(tn_gc_verify(heap->mutator));
@@ -114,7 +112,45 @@ static void test_a_compaction_stops_at_each_step_in_turn(void **state)
         assert_true(nodes_are_numbered(heap, 0) && links_are_whole(heap, reach));
         fixture_destroy(heap);
     }
-    assert_true(unmarked_count && unmoved_count && partial_count);
+    assert_true(unmarked_count && partial_count);
+}
+
+static void hurry_when_traced(void *object, tn_tracer *tracer)
+{
+    hurry_from_period_on(object, tracer);
+    tn_trace_ref(tracer, object);
+}
+
+/* An object's callback is also called by the survey, and by each round's search. */
+static void test_a_compaction_stops_while_it_searches(void **state)
+{
+    (void)state;
+    skip_bulk_under_tsan();
+    rng random = rng_start();
+    size_t unmoved_count = 0;
+    for (size_t nth = 1; nth < 8; nth++) {
+        set_hurry(false);
+        period = SIZE_MAX;
+        fixture *heap = fixture_create((tn_gc_options){.hurry = &hurry, .verify = true});
+        make_sparse_heap(heap, &random, 2);
+        tn_type watcher =
+            tn_gc_define(heap->gc, &(tn_type_spec){.size = 8, .trace = hurry_when_traced});
+        void **watching = heap->roots[1] = tn_new(heap->mutator, watcher);
+        tn_will_change(heap->mutator, watching);
+        *watching = item_at(heap, 0, 0);
+        void **addresses = record_addresses(heap, 0);
+        uint64_t full_count = stats_of(heap).full_collections;
+        call_count = 0;
+        period = nth;
+        compact(heap);
+        unmoved_count +=
+            stats_of(heap).full_collections > full_count && !count_moved(heap, 0, addresses);
+        free(addresses);
+        assert_true(nodes_are_numbered(heap, 0) && links_are_whole(heap, 2));
+        assert_ptr_equal(*(void **)heap->roots[1], item_at(heap, 0, 0));
+        fixture_destroy(heap);
+    }
+    assert_true(unmoved_count);
 }
 
 static void test_only_an_allocation_that_needs_a_full_collection_fails(void **state)
@@ -144,6 +180,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_compaction_stops_at_each_step_in_turn),
+        cmocka_unit_test(test_a_compaction_stops_while_it_searches),
         cmocka_unit_test(test_only_an_allocation_that_needs_a_full_collection_fails),
         cmocka_unit_test(test_random_programs_match_their_models),
     };
