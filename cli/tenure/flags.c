@@ -33,7 +33,7 @@ char **flags_apply(char **arguments)
     const char *equals = strchr(argument, '=');
     for (tn_option option = 0; option < TN_OPTION_COUNT; option++) {
         const tn_option_spec *spec = &tn_option_specs[option];
-        bool is_switch = spec->form == TN_FORM_SWITCH;
+        bool is_switch = spec->form == TN_FORM_SWITCH || spec->form == TN_FORM_SWITCH_OR_TEXT;
         if (is_switch && is_flag(argument, "--no-", spec->flag)) {
             if (equals)
                 fail(STATUS_FAILED, "--no-%s takes no value", spec->flag);
@@ -42,7 +42,7 @@ char **flags_apply(char **arguments)
         }
         if (is_flag(argument, "--", spec->flag)) {
             const char *text = equals ? equals + 1 : is_switch ? "1" : *arguments++;
-            if (!text)
+            if (!text || (!*text && spec->form == TN_FORM_TEXT))
                 fail(STATUS_FAILED, "--%s needs a value", spec->flag);
             set_option(option, text);
             return arguments;
@@ -53,14 +53,19 @@ char **flags_apply(char **arguments)
 
 void flags_print_help(void)
 {
+    static const char *const nouns[] = {
+        [TN_FORM_COUNT] = "N", [TN_FORM_SIZE] = "SIZE", [TN_FORM_SIGNAL] = "SIGNAL"};
     for (tn_option option = 0; option < TN_OPTION_COUNT; option++) {
         const tn_option_spec *spec = &tn_option_specs[option];
         if (spec->form == TN_FORM_SWITCH)
             printf("  --%s, --no-%s", spec->flag, spec->flag);
         else if (spec->form == TN_FORM_CHOICE)
             printf("  --%s {%s}", spec->flag, spec->choices);
+        else if (spec->form == TN_FORM_SWITCH_OR_TEXT)
+            printf("  --%s[=%s]", spec->flag, spec->noun);
         else
-            printf("  --%s %s", spec->flag, spec->form == TN_FORM_SIZE ? "SIZE" : "N");
-        printf("  (%s, default %s)\n      %s\n", spec->variable, spec->initial, spec->help);
+            printf("  --%s %s", spec->flag, spec->noun ? spec->noun : nouns[spec->form]);
+        printf("  (%s, default %s)\n      %s\n", spec->variable,
+               *spec->initial ? spec->initial : "none", spec->help);
     }
 }

@@ -21,6 +21,7 @@
 #include <tenure/gc/finalizers.h>
 #include <tenure/gc/heaps.h>
 #include <tenure/gc/jit.h>
+#include <tenure/gc/names.h>
 #include <tenure/gc/objects.h>
 #include <tenure/gc/roots.h>
 #include <tenure/gc/threads.h>

@@ -2,7 +2,7 @@
 #ifndef TN_BASE_NAME_H
 #define TN_BASE_NAME_H
 
-#include "base/bits.h"
+#include "base/text.h"
 
 #include <string.h>
 
@@ -10,15 +10,11 @@ typedef struct tn_name {
     char text[32];
 } tn_name;
 
-/* Cuts `text`, which may be NULL, between two UTF-8 characters. */
+/* `text` may be NULL. */
 static inline tn_name tn_name_make(const char *text, const char *fallback)
 {
     tn_name name = {{0}};
-    text = text ? text : fallback;
-    size_t length = tn_min(strlen(text), sizeof name.text - 1);
-    while (length && (text[length] & 0xc0) == 0x80)
-        length--;
-    memcpy(name.text, text, length);
+    tn_text_cut(name.text, sizeof name.text, text ? text : fallback);
     return name;
 }
 

@@ -22,6 +22,8 @@ const tn_option_spec tn_option_specs[TN_OPTION_COUNT] = {
 #undef X
 };
 
+tn_option_listener *tn_options_listener;
+
 static struct {
     size_t value;
     bool is_known; /* set after `value` */
@@ -36,30 +38,37 @@ static const char *parse_form(const tn_option_spec *spec, const char *text, size
         return tn_parse_count(text, value);
     case TN_FORM_SIZE:
         return tn_parse_size(text, value);
-    default:
+    case TN_FORM_CHOICE:
         return tn_parse_choice(text, spec->choices, value);
+    case TN_FORM_SIGNAL:
+        return tn_parse_signal(text, value);
+    default:
+        if (spec->form == TN_FORM_TEXT || tn_parse_switch(text, value))
+            *value = *text ? TN_TEXT_GIVEN : TN_TEXT_OFF;
+        return NULL;
     }
+}
+
+static const char *describe_bound(const tn_option_spec *spec, const char *side, size_t bound)
+{
+    static TN_THREAD_LOCAL char phrase[24];
+    bool is_in_mib = spec->form == TN_FORM_SIZE && bound >= TN_MIB;
+    (void)snprintf(phrase, sizeof phrase, "at %s %u%s", side,
+                   (unsigned)(is_in_mib ? bound / TN_MIB : bound), is_in_mib ? "M" : "");
+    return phrase;
 }
 
 const char *tn_option_parse(tn_option option, const char *text, size_t *value)
 {
-    static TN_THREAD_LOCAL char bound[24];
     const tn_option_spec *spec = &tn_option_specs[option];
     size_t parsed = 0;
     const char *expected = parse_form(spec, text, &parsed);
     if (expected)
         return expected;
-    if (parsed < spec->least && (parsed || !spec->allows_zero)) {
-        bool is_size = spec->form == TN_FORM_SIZE;
-        (void)snprintf(bound, sizeof bound, "at least %u%s",
-                       (unsigned)(is_size ? spec->least / TN_MIB : spec->least),
-                       is_size ? "M" : "");
-        return bound;
-    }
-    if (spec->most && parsed > spec->most) {
-        (void)snprintf(bound, sizeof bound, "at most %u", (unsigned)spec->most);
-        return bound;
-    }
+    if (parsed < spec->least && (parsed || !spec->allows_zero))
+        return describe_bound(spec, "least", spec->least);
+    if (spec->most && parsed > spec->most)
+        return describe_bound(spec, "most", spec->most);
     *value = parsed;
     return NULL;
 }
@@ -81,7 +90,7 @@ size_t tn_option_get(tn_option option)
 }
 
 /* `name` need not end after its `length` letters. */
-static bool set(const char *name, size_t length, const char *text, bool is_start)
+static bool set(const char *name, size_t length, const char *text, char **entry)
 {
     tn_option option = 0;
     while (option < TN_OPTION_COUNT &&
@@ -93,23 +102,26 @@ static bool set(const char *name, size_t length, const char *text, bool is_start
         tn_message("ignoring %.*s: there is no such option", shown, name);
         return false;
     }
-    if (!is_start && !tn_option_specs[option].is_live) {
+    if (!entry && !tn_option_specs[option].is_live) {
         tn_message("ignoring %.*s: it is read only from the environment, at start-up", shown, name);
         return false;
     }
     size_t value;
     const char *expected =
         tn_option_parse(option, *text ? text : tn_option_specs[option].initial, &value);
-    if (expected)
+    if (expected) {
         tn_message("ignoring %.*s=%.100s: expected %s", shown, name, text, expected);
-    else
-        store(option, value);
-    return !expected;
+        return false;
+    }
+    store(option, value);
+    if (tn_options_listener)
+        tn_options_listener(option, text, entry);
+    return true;
 }
 
 bool tn_set_option(const char *variable, const char *value)
 {
-    if (set(variable, strlen(variable), value ? value : "", false))
+    if (set(variable, strlen(variable), value ? value : "", NULL))
         return true;
     errno = EINVAL;
     return false;
@@ -125,6 +137,6 @@ void tn_options_load(void)
     for (char **entry = environ; !is_privileged && entry && *entry; entry++) {
         const char *equals = strncmp(*entry, PREFIX, strlen(PREFIX)) ? NULL : strchr(*entry, '=');
         if (equals)
-            set(*entry, (size_t)(equals - *entry), equals + 1, true);
+            set(*entry, (size_t)(equals - *entry), equals + 1, entry);
     }
 }

@@ -2,14 +2,20 @@
 #ifndef TN_BASE_OPTIONS_H
 #define TN_BASE_OPTIONS_H
 
+#include "base/attributes.h"
 #include "base/bits.h"
 
 typedef enum tn_option_form {
     TN_FORM_SWITCH,
     TN_FORM_COUNT,
     TN_FORM_SIZE,
-    TN_FORM_CHOICE
+    TN_FORM_CHOICE,
+    TN_FORM_SIGNAL,
+    TN_FORM_TEXT,          /* its value is TN_TEXT_OFF if that is empty */
+    TN_FORM_SWITCH_OR_TEXT /* a word for a switch's state is no text */
 } tn_option_form;
+
+enum { TN_TEXT_OFF, TN_TEXT_ON, TN_TEXT_GIVEN };
 
 /* In the order of each option's `choices`. */
 enum { TN_CAGES_OFF, TN_CAGES_ON, TN_CAGES_REQUIRED };
@@ -20,6 +26,25 @@ enum { TN_DEBUG_HEAP_OFF, TN_DEBUG_HEAP_AUTO, TN_DEBUG_HEAP_SYSTEM, TN_DEBUG_HEA
 /* X(name after TENURE_, flag after --, form, default as typed, documentation, further fields) */
 #define TN_OPTIONS(X)                                                                              \
     X(STATS, "stats", SWITCH, "0", "Print the counts and the memory held at exit.")                \
+    X(HEAP_REPORT, "heap-report", SWITCH_OR_TEXT, "0",                                             \
+      "Report on all the heaps at exit. In JSON for FILE.json, or for the word json.",             \
+      .noun = "FILE", .is_live = true)                                                             \
+    X(GC_LOG, "gc-log", SWITCH_OR_TEXT, "0", "Write a line for each collection.", .noun = "FILE",  \
+      .is_live = true)                                                                             \
+    X(HEAP_SNAPSHOT, "heap-snapshot", TEXT, "",                                                    \
+      "Write a collected heap for DevTools, at its end and at its limit.", .noun = "FILE",         \
+      .is_live = true)                                                                             \
+    X(WHY_ALIVE, "why-alive", SWITCH_OR_TEXT, "0",                                                 \
+      "Say at a collected heap's end which types retain most, and what keeps a TYPE.",             \
+      .noun = "TYPE", .is_live = true)                                                             \
+    X(HEAP_PROFILE, "heap-profile", TEXT, "",                                                      \
+      "Sample allocations, and write them for pprof at exit.", .noun = "FILE", .is_live = true)    \
+    X(PROFILE_PERIOD, "profile-period", SIZE, "1M", "Allocated bytes for each sample.",            \
+      .least = 1, .most = TN_GIB, .is_live = true)                                                 \
+    X(TRACE, "trace", TEXT, "", "Write events for Perfetto and for `tenure report`.",              \
+      .noun = "FILE", .is_live = true)                                                             \
+    X(REPORT_SIGNAL, "report-signal", SIGNAL, "0",                                                 \
+      "Write the report, and any profile and snapshot, on this signal.", .is_live = true)          \
     X(LIMIT, "limit", SIZE, "0", "Fail allocations that would take the process past this.",        \
       .least = TN_MIB, .allows_zero = true)                                                        \
     X(HUGE_PAGES, "huge-pages", SWITCH, "1", "Use huge pages for the dense parts of large heaps.", \
@@ -64,8 +89,9 @@ typedef struct tn_option_spec {
     const char *initial;
     const char *help;
     const char *choices; /* as "a, b or c"; the value is the word's position */
+    const char *noun;    /* what a text is, for the help */
     size_t least;
-    size_t most;      /* of a count; 0 for no bound */
+    size_t most;      /* 0 for no bound */
     bool allows_zero; /* though it is below `least` */
     bool is_live;     /* is read at each use, and so tn_set_option can change it */
 } tn_option_spec;
@@ -74,6 +100,11 @@ extern const tn_option_spec tn_option_specs[TN_OPTION_COUNT];
 
 /* Parses `text` into `value`. Returns NULL, or else what was expected, as a phrase. */
 const char *tn_option_parse(tn_option option, const char *text, size_t *value);
+
+/* Hears of each option that is set, since texts are not kept here. `entry` is the option's place in
+ * `environ`, or NULL if tn_set_option set it. */
+typedef void tn_option_listener(tn_option option, const char *text, char **entry);
+extern TN_HIDDEN tn_option_listener *tn_options_listener;
 
 /* Reads the environment. A bad value or an unknown name gets a message, and changes nothing. */
 void tn_options_load(void);

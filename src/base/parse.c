@@ -2,6 +2,7 @@
 
 #include "base/bits.h"
 
+#include <signal.h>
 #include <string.h>
 
 static const char blanks[] = " \t\r\n", digits[] = "0123456789";
@@ -110,5 +111,30 @@ const char *tn_parse_size(const char *text, size_t *value)
     if (!size && !part && strspn(fraction, "0") < fraction_length) /* 0 often means no limit */
         return "a size of 0, or of at least a byte";
     *value = size + part;
+    return NULL;
+}
+
+const char *tn_parse_signal(const char *text, size_t *value)
+{
+    static const size_t numbers[] = {SIGUSR1, SIGUSR2, SIGHUP, SIGQUIT, SIGURG, SIGWINCH, SIGPROF};
+    static const char expected[] = "USR1, USR2, HUP, QUIT, URG, WINCH, PROF or a real-time number";
+    size_t number;
+    if (find_word(text, "0 off no false", &number)) {
+        *value = 0;
+        return NULL;
+    }
+    text = skip_blanks(text);
+    if (lower(text[0]) == 's' && lower(text[1]) == 'i' && lower(text[2]) == 'g')
+        text += 3;
+    if (find_word(text, "usr1 usr2 hup quit urg winch prof", &number))
+        number = numbers[number];
+    else if (tn_parse_count(text, &number))
+        return expected;
+    bool is_known = number >= (size_t)SIGRTMIN && number <= (size_t)SIGRTMAX;
+    for (size_t i = 0; i < TN_COUNT_OF(numbers); i++)
+        is_known |= number == numbers[i];
+    if (!is_known)
+        return expected;
+    *value = number;
     return NULL;
 }

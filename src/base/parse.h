@@ -16,4 +16,7 @@ const char *tn_parse_size(const char *text, size_t *value);
 /* `choices` reads "a, b or c". Any word for a switch's two states stands for "off" or "on". */
 const char *tn_parse_choice(const char *text, const char *choices, size_t *value);
 
+/* A signal that means nothing to most programs, by name or number; or a word for off, as 0. */
+const char *tn_parse_signal(const char *text, size_t *value);
+
 #endif

@@ -192,3 +192,17 @@ tn_code_range tn_code_chunk_block_at(const tn_code_chunk *chunk, const void *add
     size_t gap = tn_bitmap_find(chunk->used, tn_round_up(next, 64), at + 1, false);
     return range_of(chunk, index * 64 + tn_log2(word), tn_min(next, gap));
 }
+
+tn_plot tn_code_chunk_measure(const tn_code_chunk *chunk)
+{
+    tn_plot plot = {.start = chunk->start, .size = chunk->size, .kind = TN_PLOT_CODE};
+    size_t words_per_page = granule_words(tn_os_page_size());
+    for (size_t word = 0; word < granule_words(chunk->size);) {
+        size_t count = 0;
+        for (size_t end = word + words_per_page; word < end; word++)
+            count += (size_t)__builtin_popcountll(chunk->used[word]);
+        plot.used_bytes += count * TN_CODE_GRANULE;
+        plot.committed_bytes += count ? tn_os_page_size() : 0;
+    }
+    return plot;
+}

@@ -7,6 +7,7 @@
 #define TN_CODE_CHUNK_H
 
 #include "pool/account.h"
+#include "pool/survey.h"
 
 #define TN_CODE_GRANULE 16
 #define TN_CODE_CHUNK_BYTES (256 * TN_KIB)
@@ -59,6 +60,8 @@ void tn_code_chunk_release(const tn_account *account, tn_code_chunk *chunk, tn_c
 
 /* The block that an address of the chunk lies in; or a range that starts at NULL. */
 tn_code_range tn_code_chunk_block_at(const tn_code_chunk *chunk, const void *address);
+
+tn_plot tn_code_chunk_measure(const tn_code_chunk *chunk);
 
 /* ---- Contents (pages.c) ---- */
 

@@ -264,6 +264,34 @@ void tn_code_free(void *block)
 
 /* ---- What spaces answer to the pool ---- */
 
+static tn_code_figures survey(tn_code_space *space)
+{
+    tn_code_figures sum = {.name = space->name};
+    tn_lock_acquire(&space->lock);
+    TN_LIST_EACH (link, &space->chunks) {
+        tn_plot plot = tn_code_chunk_measure(chunk_of(link));
+        tn_survey_note(&plot);
+        sum.block_count += chunk_of(link)->block_count;
+        sum.reserved_bytes += plot.size;
+        sum.committed_bytes += plot.committed_bytes;
+        sum.used_bytes += plot.used_bytes;
+    }
+    tn_lock_release(&space->lock);
+    return sum;
+}
+
+void tn_code_spaces_survey(tn_vector *found)
+{
+    tn_lock_acquire(&spaces_lock);
+    TN_LIST_EACH (link, &spaces) {
+        tn_code_figures figures = survey(TN_CONTAINER_OF(link, tn_code_space, link));
+        tn_code_figures *added = found ? TN_VECTOR_ADD(found, tn_code_figures) : NULL;
+        if (added)
+            *added = figures;
+    }
+    tn_lock_release(&spaces_lock);
+}
+
 static void freeze(bool frozen)
 {
     if (frozen)

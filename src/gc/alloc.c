@@ -96,7 +96,8 @@ static void collect_and_take(gc_mutator *mutator, void *argument)
     tn_gc *gc = mutator->gc;
     gc_object *object = NULL;
     for (gc_collection kind = wanted->kind; !object && kind <= GC_COLLECT_COMPACT;) {
-        gc_collection done = gc_collect(gc, kind, kind == GC_COLLECT_DUE || kind != wanted->kind);
+        gc_collection done =
+            gc_collect(gc, kind, kind == GC_COLLECT_DUE || kind != wanted->kind, NULL);
         if (done == GC_COLLECT_COMPACT && gc_policy_gives_up(&gc->policy)) {
             wanted->has_failed = true;
             return;
@@ -170,6 +171,11 @@ static TN_NOINLINE gc_object *alloc_shared(gc_mutator *mutator, order *wanted)
     gc_object *object = take_or_collect(mutator, wanted);
     if (!object && gc_ask_for_room(gc, span_size))
         object = try_now(mutator, wanted);
+    const gc_observer *observer = object ? NULL : TN_PEEK(gc_the_observer);
+    if (observer && !gc_is_raised(gc->hurry))
+        observer->exhausted(&mutator->fast);
+    if (tn_is_sampling() && object)
+        gc_sample(mutator, object, has_own_room);
     if (gc->listener)
         gc_report_growth(mutator);
     gc_mutator_resume(mutator);
@@ -193,10 +199,12 @@ static void *alloc(gc_mutator *mutator, tn_type token, size_t count, bool is_pin
 
 void *tn_impl_new(tn_mutator *fast, tn_type type, size_t count)
 {
+    TN_NOTE_CALLER();
     return alloc(gc_mutator_of(fast), type, count, false);
 }
 
 void *tn_new_pinned(tn_mutator *fast, tn_type type, size_t count)
 {
+    TN_NOTE_CALLER();
     return alloc(gc_mutator_of(fast), type, count, true);
 }

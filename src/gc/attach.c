@@ -55,7 +55,7 @@ static void remove_mutator(gc_mutator *mutator)
     gc_remembered_merge(gc, &gc->remembered, &mutator->remembered);
     tn_list_remove(&gc->mutators, &mutator->heap_link);
     TN_POKE(gc->mutator_count, gc->mutator_count - 1);
-    if (mutator != &gc->last_mutator)
+    if (!mutator->is_lent)
         tn_metadata_free(&gc->account, mutator, sizeof *mutator);
 }
 
@@ -120,7 +120,7 @@ static gc_mutator *add_mutator(tn_gc *gc, gc_mutator *storage)
     gc_mutator *mutator = storage ? storage : tn_metadata_alloc(&gc->account, sizeof *mutator);
     if (!mutator)
         return tn_fail(ENOMEM);
-    *mutator = (gc_mutator){.gc = gc, .thread = thread};
+    *mutator = (gc_mutator){.gc = gc, .thread = thread, .is_lent = storage != NULL};
     gc_context_set_closed(mutator);
     gc_with_world_lock(gc, join, mutator);
     tn_lock_acquire(&thread->lock);

@@ -65,6 +65,9 @@ typedef struct gc_block {
     uint16_t bricks[GC_BRICK_COUNT];
 } gc_block;
 
+/* What inspection keeps in the `holders` of a block's entry (pool/survey.h). */
+enum { GC_HOLDER_SCRATCH, GC_HOLDER_SEEN_SALT };
+
 #define GC_BLOCK_FIRST_WORD (sizeof(gc_block) / GC_WORD)
 #define GC_BLOCK_CAPACITY (GC_BLOCK_BYTES - sizeof(gc_block))
 
@@ -183,6 +186,7 @@ static inline tn_gc *gc_heap_at(const void *address)
 }
 
 typedef void gc_object_visitor(void *context, gc_object *object);
+typedef void gc_hole_visitor(const void *hole, size_t size);
 
 /* Visits the objects in the block's `starts`, or its large one. */
 void gc_block_visit_starts(gc_block *block, gc_object_visitor *visit, void *context);

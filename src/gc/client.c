@@ -7,8 +7,10 @@ static tn_list heaps;
 
 void gc_enrol(tn_gc *gc)
 {
+    static size_t made_count;
     tn_lock_acquire(&lock);
-    tn_list_push(&heaps, &gc->link);
+    gc->serial = ++made_count;
+    tn_list_append(&heaps, &gc->link);
     tn_lock_release(&lock);
 }
 
@@ -22,6 +24,73 @@ void gc_withdraw(tn_gc *gc)
 static tn_gc *heap_of(tn_link *link)
 {
     return TN_CONTAINER_OF(link, tn_gc, link);
+}
+
+void gc_heaps_visit(void (*visit)(tn_gc *gc, void *context), void *context)
+{
+    tn_lock_acquire(&lock);
+    /* A program that keeps making heaps could keep this from ending. */
+    size_t last_serial = heaps.last ? heap_of(heaps.last)->serial : 0;
+    for (tn_link *link = heaps.first; link && heap_of(link)->serial <= last_serial;
+         link = link->next) {
+        tn_gc *gc = heap_of(link);
+        if (gc->is_closed)
+            continue;
+        atomic_fetch_add(&gc->visitor_count, 1);
+        tn_lock_release(&lock);
+        visit(gc, context);
+        tn_lock_acquire(&lock);
+        if (atomic_fetch_sub(&gc->visitor_count, 1) == 1 && gc->is_closed)
+            tn_os_wake_all(&gc->visitor_count);
+    }
+    tn_lock_release(&lock);
+}
+
+static bool try_lock_all(tn_gc *gc)
+{
+    atomic_fetch_add(&gc->work_wanted, 1);
+    tn_os_spin_while(&gc->work_lock.state, TN_LOCK_HELD);
+    bool has_work_lock = tn_lock_try(&gc->work_lock);
+    atomic_fetch_sub(&gc->work_wanted, 1);
+    if (has_work_lock && tn_lock_try(&gc->lock))
+        return true;
+    if (has_work_lock)
+        tn_lock_release(&gc->work_lock);
+    return false;
+}
+
+void gc_heaps_visit_locked(bool waits, void (*visit)(tn_gc *gc, void *context), void *context)
+{
+    if (waits)
+        tn_lock_acquire(&lock);
+    else if (!tn_lock_try(&lock))
+        return;
+    TN_LIST_EACH (link, &heaps) {
+        tn_gc *gc = heap_of(link);
+        if (gc->is_closed || (!waits && !try_lock_all(gc)))
+            continue;
+        if (waits)
+            gc_lock_all(gc);
+        visit(gc, context);
+        gc_unlock_all(gc);
+    }
+    tn_lock_release(&lock);
+}
+
+static void await_visitors(void *argument)
+{
+    tn_gc *gc = argument;
+    for (int count; (count = atomic_load(&gc->visitor_count));)
+        tn_os_await_change(&gc->visitor_count, count);
+}
+
+void gc_close_to_visitors(tn_gc *gc)
+{
+    tn_lock_acquire(&lock);
+    gc->is_closed = true;
+    tn_lock_release(&lock);
+    if (atomic_load(&gc->visitor_count))
+        gc_wait_parked(await_visitors, gc); /* a visitor may be stopping the world */
 }
 
 /* It waits for no lock: the asker may be a collection, or hold a lock that a release hook needs. */
@@ -67,6 +136,7 @@ static void forked(void)
     TN_LIST_EACH (link, &heaps) {
         tn_gc *gc = heap_of(link);
         atomic_store(&gc->work_wanted, 0);
+        atomic_store(&gc->visitor_count, 0);
         gc->pacer.job = (tn_job){.step = gc_helper_step};
         gc_lock(gc);
         gc_drop_other_threads(gc);

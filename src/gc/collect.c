@@ -8,6 +8,7 @@
 /* What a pause is to do besides its young collection. */
 typedef struct agenda {
     gc_collection kind;
+    const char *cause; /* of a fallback, or NULL */
     bool starts_cycle;
     bool needs_all_old;             /* so that the cycle under way can go on */
     const volatile uint32_t *hurry; /* NULL if it may not give way */
@@ -105,14 +106,40 @@ static void continue_cycle(tn_gc *gc, agenda plan, uint64_t start_ns)
     gc_pace_credit(gc, &slice);
 }
 
-void gc_count_pause(tn_gc *gc, tn_pause_kind kind, uint64_t ns)
+void gc_count_pause(tn_gc *gc, const gc_pause *pause)
 {
+    uint64_t ns = pause->length_ns;
     size_t bucket = 0;
     while (bucket < TN_PAUSE_BUCKET_COUNT - 1 && ns > TN_PAUSE_BOUND_NS(bucket))
         bucket++;
-    gc->stats.pauses[kind][bucket]++;
+    gc->stats.pauses[pause->kind][bucket]++;
+    gc->cycle_slices_ns += pause->kind == TN_PAUSE_SLICE && gc->has_told_of_cycle ? ns : 0;
     gc->stats.pause_total_ns += ns;
     gc->stats.pause_max_ns = tn_max(gc->stats.pause_max_ns, ns);
+}
+
+void gc_tell_of_pause(tn_gc *gc, const gc_pause *pause)
+{
+    const gc_observer *observer = TN_PEEK(gc_the_observer);
+    if (observer)
+        observer->paused(gc, pause);
+}
+
+/* For one in which the world was stopped. */
+static void finish_record(tn_gc *gc, gc_pause *pause, uint64_t end_ns)
+{
+    pause->length_ns = end_ns - pause->start_ns;
+    gc_count_pause(gc, pause);
+    gc_generation_bytes(gc, pause->generation_bytes);
+    pause->is_stopped = true;
+    pause->ends_cycle = gc->cycle.is_sliced && gc->cycle.has_ended;
+    if (pause->ends_cycle) {
+        pause->cycle_freed_bytes = gc->cycle.freed_bytes;
+        pause->cycle_slices_ns = gc->cycle_slices_ns;
+    }
+    gc->cycle.has_ended = false;
+    if (!gc_allocates_marked(gc))
+        gc->cycle_slices_ns = 0;
 }
 
 static void verify_or_stop(tn_gc *gc)
@@ -140,14 +167,14 @@ void gc_report_growth(gc_mutator *mutator)
     tn_gc_permit(&mutator->fast);
 }
 
-static void begin_pause(tn_gc *gc)
+void gc_begin_pause(tn_gc *gc)
 {
     gc_lock_all(gc);
     gc_close_contexts(gc);
     TN_POKE(gc->collector, &gc_this_thread);
 }
 
-static void end_pause(tn_gc *gc)
+void gc_end_pause(tn_gc *gc)
 {
     bool was_marking = gc->has_told_of_cycle;
     gc->has_told_of_cycle = gc_allocates_marked(gc);
@@ -167,8 +194,11 @@ bool gc_cycle_is_due(const tn_gc *gc, bool has_time)
 
 static agenda fall_back(tn_gc *gc, gc_collection kind, tn_fallback cause)
 {
+    static const char names[][8] = {[TN_FALLBACK_LIMIT] = "limit",
+                                    [TN_FALLBACK_OUTRUN] = "outrun",
+                                    [TN_FALLBACK_TABLES] = "tables"};
     gc->stats.fallbacks[cause] += gc->has_goal;
-    return (agenda){.kind = kind};
+    return (agenda){.kind = kind, .cause = names[cause]};
 }
 
 static agenda draw_up(tn_gc *gc, gc_collection kind, bool is_for_room)
@@ -195,11 +225,27 @@ static agenda draw_up(tn_gc *gc, gc_collection kind, bool is_for_room)
                     .needs_all_old = gc_cycle_need(gc) == GC_NEEDS_ALL_OLD};
 }
 
-static gc_collection collect(tn_gc *gc, agenda plan, bool is_for_room)
+/* Of a collection that the heap starts by itself. */
+static const char *find_cause(const tn_gc *gc)
+{
+    bool is_early = gc->young.taken_bytes < gc->policy.budget_bytes[0] / 2;
+    return gc_external_is_due(gc)             ? "external"
+           : gc->stress                       ? "stress"
+           : is_early && gc_burden_is_due(gc) ? "stores"
+                                              : "allocation";
+}
+
+static gc_collection collect(tn_gc *gc, agenda plan, bool is_for_room, gc_pause *pause)
 {
     verify_or_stop(gc);
     uint64_t start_ns = gc->verifies ? tn_os_now_ns() : tn_max(gc->stopping_ns, gc->resumed_ns);
     bool is_full = plan.kind >= GC_COLLECT_FULL;
+    uint64_t promoted_before = gc->stats.promoted_bytes;
+    *pause = (gc_pause){.kind = is_full ? TN_PAUSE_FULL : TN_PAUSE_YOUNG,
+                        .start_ns = start_ns,
+                        .cause = plan.cause ? plan.cause : find_cause(gc),
+                        .before_bytes = gc_used_bytes(gc),
+                        .young_bytes = gc->young.taken_bytes + gc->large.allocated_bytes};
     if (is_full || gc_remembered_is_incomplete(gc)) {
         gc->stats.fallbacks[TN_FALLBACK_TABLES] += !is_full && gc->has_goal;
         gc_cycle_end_now(gc);
@@ -208,7 +254,9 @@ static gc_collection collect(tn_gc *gc, agenda plan, bool is_for_room)
     size_t unallocated_bytes = gc->never_moves ? 0 : collect_young(gc, plan, start_ns);
     if (is_full)
         plan.kind = collect_old(gc, plan, is_for_room);
-    else
+    pause->after_bytes = gc_used_bytes(gc);
+    pause->promoted_bytes = gc->stats.promoted_bytes - promoted_before;
+    if (!is_full)
         continue_cycle(gc, plan, start_ns);
     gc->stats.young_collections += !is_full;
 
@@ -219,7 +267,7 @@ static gc_collection collect(tn_gc *gc, agenda plan, bool is_for_room)
             gc->has_goal ? tn_min(gc->aged_bytes, gc->policy.budget_bytes[0] / 2) : 0);
     TN_POKE(gc->burden_due_bytes, gc->goal_ns ? gc->policy.budget_bytes[0] : SIZE_MAX);
     gc->resumed_ns = tn_os_now_ns();
-    gc_count_pause(gc, is_full ? TN_PAUSE_FULL : TN_PAUSE_YOUNG, gc->resumed_ns - start_ns);
+    finish_record(gc, pause, gc->resumed_ns);
     /* An allocation that finds no room collects more than once in one stop. */
     if (!gc->verifies)
         gc->stats.pause_max_ns = tn_max(gc->stats.pause_max_ns, gc->resumed_ns - gc->stopping_ns);
@@ -227,32 +275,37 @@ static gc_collection collect(tn_gc *gc, agenda plan, bool is_for_room)
     return plan.kind;
 }
 
-gc_collection gc_collect(tn_gc *gc, gc_collection kind, bool is_for_room)
+gc_collection gc_collect(tn_gc *gc, gc_collection kind, bool is_for_room, const char *cause)
 {
     gc_lock_all(gc);
     agenda plan = draw_up(gc, kind, is_for_room);
     gc_unlock_all(gc);
+    plan.cause = plan.cause ? plan.cause : cause;
     plan.hurry = kind != GC_COLLECT_FULL || is_for_room ? gc->hurry : NULL;
     bool is_full = plan.kind >= GC_COLLECT_FULL;
     tell(gc, TN_GC_STARTING, is_full ? 2 : 1);
     tn_lock_acquire(&gc->pause_lock);
     if (is_full)
         tn_lock_acquire(&gc->supply.step_lock);
-    begin_pause(gc);
-    kind = collect(gc, plan, is_for_room);
+    gc_begin_pause(gc);
+    gc_pause pause;
+    kind = collect(gc, plan, is_for_room, &pause);
     if (is_full)
         tn_lock_release(&gc->supply.step_lock);
     tn_lock_release(&gc->pause_lock);
-    end_pause(gc);
+    gc_end_pause(gc);
+    gc_tell_of_pause(gc, &pause);
     tell(gc, TN_GC_ENDED, is_full ? 2 : 1);
     return kind;
 }
 
 void gc_collect_slice(tn_gc *gc, gc_slice *slice)
 {
-    begin_pause(gc);
+    gc_begin_pause(gc);
     gc_cycle_advance(gc, slice, false);
     gc_pace_credit(gc, slice);
-    gc_count_pause(gc, TN_PAUSE_SLICE, tn_os_now_ns() - gc->stopping_ns);
-    end_pause(gc);
+    gc_pause pause = {.kind = TN_PAUSE_SLICE, .start_ns = gc->stopping_ns};
+    finish_record(gc, &pause, tn_os_now_ns());
+    gc_end_pause(gc);
+    gc_tell_of_pause(gc, &pause);
 }

@@ -3,6 +3,7 @@
 #define TN_GC_COLLECT_H
 
 #include "gc/heap.h"
+#include "gc/observer.h"
 
 /* In order of thoroughness. */
 typedef enum gc_collection {
@@ -17,15 +18,23 @@ typedef enum gc_collection {
 bool gc_cycle_is_due(const tn_gc *gc, bool has_time);
 
 /* Each takes the heap's locks meanwhile. The first returns the kind that it completed: all
- * give way to the `hurry` word, except a GC_COLLECT_FULL that is not for room. */
-gc_collection gc_collect(tn_gc *gc, gc_collection kind, bool is_for_room);
+ * give way to the `hurry` word, except a GC_COLLECT_FULL that is not for room. `cause` is for the
+ * log, or NULL if the heap is collecting by itself. */
+gc_collection gc_collect(tn_gc *gc, gc_collection kind, bool is_for_room, const char *cause);
 void gc_collect_slice(tn_gc *gc, gc_slice *slice);
+
+/* With the world stopped: takes the heap's locks and closes the contexts; and lets go. */
+void gc_begin_pause(tn_gc *gc);
+void gc_end_pause(tn_gc *gc);
 
 /* Tells the listener if the heap has grown. The calling thread is running. */
 void gc_report_growth(gc_mutator *mutator);
 
 /* Needs the heap's lock, and the world may be running. */
-void gc_count_pause(tn_gc *gc, tn_pause_kind kind, uint64_t ns);
+void gc_count_pause(tn_gc *gc, const gc_pause *pause);
+
+/* With no lock held. */
+void gc_tell_of_pause(tn_gc *gc, const gc_pause *pause);
 
 /* The steps below need both locks, and contexts closed. */
 

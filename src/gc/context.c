@@ -40,6 +40,11 @@ bool gc_context_open(gc_mutator *mutator, size_t size)
     gc_context_close(mutator);
     /* Under stress a context holds one object, so that every allocation comes out of line. */
     size_t ample = gc->stress ? size : tn_max(size, ample_size(gc));
+    if (tn_is_sampling()) {
+        mutator->metered_bytes = size;
+        mutator->picked_bytes = tn_meter_add(&mutator->meter, size);
+        ample = tn_min(ample, size + tn_round_down(mutator->meter.clear_bytes, GC_WORD));
+    }
     gc_context context;
     if (gc->never_moves ? !gc_fixed_open(gc, &context, size, ample)
                         : !gc_young_open(gc, &gc->young, GC_LABEL_YOUNG, &context, size, ample))
@@ -71,6 +76,9 @@ void gc_context_close(gc_mutator *mutator)
 {
     tn_gc *gc = mutator->gc;
     gc_context context = {mutator->fast.impl_cursor, mutator->end};
+    if (tn_is_sampling())
+        tn_meter_pass(&mutator->meter,
+                      tn_excess((size_t)(context.cursor - mutator->start), mutator->metered_bytes));
     if (gc->never_moves)
         gc_fixed_close(gc, mutator->start, &context);
     else

@@ -50,10 +50,13 @@ void gc_cycle_start(tn_gc *gc, bool is_sliced, bool is_for_room)
 void gc_cycle_start_sweep(tn_gc *gc)
 {
     gc_cycle *cycle = &gc->cycle;
+    size_t old_bytes = gc_old_bytes(gc);
     gc->stats.live_bytes = gc_marker_live_bytes(&cycle->marker);
     gc->stats.full_collections++;
     gc->stats.sliced_collections += cycle->is_sliced;
     gc->grown_bytes = tn_excess(gc->grown_bytes, cycle->grown_before);
+    cycle->freed_bytes = tn_excess(old_bytes, gc_old_bytes(gc));
+    cycle->has_ended = true;
     gc->stats.fallbacks[TN_FALLBACK_TABLES] +=
         gc->has_goal && cycle->is_sliced && cycle->marker.has_searched;
     gc_marker_destroy(&cycle->marker);

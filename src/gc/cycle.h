@@ -40,6 +40,8 @@ typedef struct gc_cycle {
     size_t grown_before; /* the heap's `grown_bytes` when it started */
     size_t external_before;
     bool has_helped; /* the helper took part in the marking */
+    bool has_ended;  /* its marking has, in the pause under way */
+    size_t freed_bytes;
 } gc_cycle;
 
 /* All these need the work lock, and the world stopped with contexts closed unless they say not. */

@@ -6,6 +6,7 @@
 #include "base/sized.h"
 #include "gc/client.h"
 #include "gc/context.h"
+#include "gc/observer.h"
 #include "os/ceiling.h"
 #include "os/clock.h"
 #include "pool/pools.h"
@@ -77,6 +78,9 @@ static void configure(tn_gc *gc, const tn_gc_options *options)
     gc->listener = options->listener;
     gc->listener_context = options->listener_context;
     gc->hurry = options->hurry;
+    gc->name_object = options->name_object;
+    gc->name_frames = options->name_frames;
+    gc->naming_context = options->naming_context;
     gc->fixed.is_fixed = true;
     gc->policy = gc_policy_start(options->young_bytes, gc->has_goal ? gc->goal_ns : 0,
                                  options->limit_bytes > 0);
@@ -158,6 +162,8 @@ static void come_to_rest(tn_gc *gc)
 
 static void free_contents(tn_gc *gc)
 {
+    gc_samples_reap(gc, true);
+    tn_map_destroy(&gc->odd_ids);
     gc_releases_destroy(gc);
     GC_EACH_FIBER (fiber, &gc->fibers.dirty)
         gc_fiber_destroy(fiber);
@@ -176,10 +182,15 @@ void tn_gc_destroy(tn_gc *gc)
 {
     if (!gc)
         return;
+    gc_close_to_visitors(gc);
     check_alone(gc);
+    const gc_observer *observer = TN_PEEK(gc_the_observer);
+    if (observer)
+        observer->ending(gc);
     come_to_rest(gc);
     if (gc->anchors.finalizers.count || gc_mutator_find(gc)) {
-        gc_mutator *mutator = gc_attach(gc, &gc->last_mutator);
+        gc_mutator storage; /* the heap may have no room for another */
+        gc_mutator *mutator = gc_attach(gc, &storage);
         if (!mutator)
             tn_fatal("tn_gc_destroy: cannot attach this thread to run the finalizers");
         gc_run_all_finalizers(mutator);

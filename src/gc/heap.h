@@ -24,6 +24,7 @@
 #include "gc/policy.h"
 #include "gc/releases.h"
 #include "gc/roots.h"
+#include "gc/sampling.h"
 #include "gc/sparse.h"
 #include "gc/supply.h"
 #include "pool/pool.h"
@@ -43,7 +44,11 @@ struct tn_gc {
     tn_gc_listener *listener;
     void *listener_context;
     const volatile uint32_t *hurry; /* or NULL */
-    tn_account account;             /* on `budget` */
+    void (*name_object)(tn_namer *namer, const void *object, void *context);
+    void (*name_frames)(tn_frames *frames, void *context);
+    void *naming_context;
+    size_t serial;      /* from 1, in the process */
+    tn_account account; /* on `budget` */
 
     gc_types types; /* changes under the lock */
 
@@ -63,6 +68,8 @@ struct tn_gc {
 
     _Alignas(64) tn_budget budget; /* has the heap's name and limit */
     tn_link link;
+    atomic_int visitor_count; /* it stays on the list of heaps until this is 0 (client.c) */
+    bool is_closed;           /* to visitors; under that list's lock */
 
     /* Whoever stops the world holds this throughout. It is taken before the other. */
     tn_lock world_lock;
@@ -112,8 +119,15 @@ struct tn_gc {
     uint64_t resumed_ns; /* when the last collection ended */
     tn_gc_stats stats;
 
-    bool is_ending;          /* tn_gc_destroy is running the finalizers */
-    gc_mutator last_mutator; /* for that, when the heap has no room for another */
+    /* For inspection. */
+    gc_samples samples;
+    tn_map odd_ids; /* by hash (identity.h) */
+    uint64_t drawn_id_count;
+    uint64_t counted_ns, summary_due_ns; /* the trace's; they change while the world is stopped */
+    uint64_t cycle_slices_ns;
+    bool has_met_limit;
+
+    bool is_ending; /* tn_gc_destroy is running the finalizers */
 };
 
 TN_COLD void gc_lock_slowly(tn_gc *gc);
@@ -182,6 +196,21 @@ static inline bool gc_filters_weak_loads(const tn_gc *gc)
 static inline size_t gc_old_bytes(const tn_gc *gc)
 {
     return gc->stats.live_bytes + gc->grown_bytes;
+}
+
+/* In objects, dead or alive, by generation and in all. */
+static inline void gc_generation_bytes(const tn_gc *gc, size_t bytes[static 3])
+{
+    bytes[0] = gc->young.taken_bytes + gc->large.allocated_bytes;
+    bytes[1] = gc->aged_bytes;
+    bytes[2] = gc_old_bytes(gc);
+}
+
+static inline size_t gc_used_bytes(const tn_gc *gc)
+{
+    size_t bytes[3];
+    gc_generation_bytes(gc, bytes);
+    return bytes[0] + bytes[1] + bytes[2];
 }
 
 static inline size_t gc_free_bytes(const tn_gc *gc)

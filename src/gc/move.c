@@ -2,17 +2,12 @@
 
 #include <string.h>
 
-static uint64_t hash_by_address(const gc_object *object)
-{
-    return tn_scramble((uintptr_t)object ^ gc_block_of(object)->salt);
-}
-
 uint64_t gc_move(char *base, const gc_object *object, uint64_t header)
 {
     gc_object *copy = gc_object_at(base);
     memmove(copy, object, gc_footprint(header) - GC_WORD);
     if (gc_is_hashed_by_address(header))
-        gc_words_of(copy)[gc_word_count(header) - 1] = hash_by_address(object);
+        gc_words_of(copy)[gc_word_count(header) - 1] = gc_hash_by_address(object);
     return gc_moved_header(header);
 }
 
@@ -24,8 +19,8 @@ uint64_t tn_hash_of(void *object)
     tn_impl_word *spare = header & GC_SPARE_WORD ? &words[gc_word_count(header) - 2] : NULL;
     if (!(header & GC_HASHED)) {
         if (spare)
-            TN_POKE(*spare, hash_by_address(object));
+            TN_POKE(*spare, gc_hash_by_address(object));
         __atomic_fetch_or(words - 1, GC_HASHED, __ATOMIC_RELEASE);
     }
-    return spare ? TN_PEEK(*spare) : hash_by_address(object);
+    return spare ? TN_PEEK(*spare) : gc_hash_by_address(object);
 }

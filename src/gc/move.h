@@ -10,6 +10,11 @@
 
 #define GC_SPARE_WORD ((uint64_t)GC_WORD << TN_IMPL_PADDING_SHIFT)
 
+static inline uint64_t gc_hash_by_address(const gc_object *object)
+{
+    return tn_scramble((uintptr_t)object ^ gc_block_of(object)->salt);
+}
+
 static inline bool gc_is_hashed_by_address(uint64_t header)
 {
     return (header & (GC_HASHED | GC_SPARE_WORD)) == GC_HASHED;

@@ -12,6 +12,7 @@
 #include "gc/remember.h"
 #include "os/lock.h"
 #include "os/stack.h"
+#include "pool/sampler.h"
 
 #include <pthread.h>
 
@@ -63,6 +64,12 @@ typedef struct gc_mutator {
     gc_object *newborn; /* a root, while its thread is parked with the object in hand */
     size_t attach_count, ban_depth;
     tn_link heap_link, thread_link;
+    bool is_lent; /* its memory is its attacher's */
+
+    /* For sampling.h. */
+    tn_meter meter;
+    size_t metered_bytes; /* of the context: those of the object that opened it */
+    size_t picked_bytes;  /* what that object stands for */
 } gc_mutator;
 
 extern TN_HIDDEN TN_THREAD_LOCAL gc_thread gc_this_thread;
@@ -111,6 +118,12 @@ void gc_check_may_stop(const gc_mutator *mutator);
 
 /* The same for a ban in any of its heaps. */
 void gc_check_no_ban(const gc_thread *thread);
+
+/* Whether the calling thread could attach and reach a safepoint. */
+bool gc_thread_may_stop(void);
+
+/* Calls `wait`, with the calling thread parked if it is attached and running. */
+void gc_wait_parked(void (*wait)(void *), void *argument);
 
 /* Checks that it may stop, lets any collection run, and lets the inline code go on. */
 void gc_safepoint(gc_mutator *mutator);

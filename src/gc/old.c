@@ -317,6 +317,13 @@ void gc_visit_old_objects(tn_gc *gc, gc_object_visitor *visit, void *context)
     gc_visit_blocks(gc, visit_block, &(tour){visit, context, false});
 }
 
+void gc_old_visit_holes(const gc_old_space *space, gc_hole_visitor *visit)
+{
+    for (size_t bin = 0; bin < GC_HOLE_BINS; bin++)
+        for (const gc_old_hole *hole = space->bins[bin]; hole; hole = hole->next)
+            visit(hole, hole->size);
+}
+
 static void discard_holes(const gc_old_space *space)
 {
     size_t page_size = tn_os_page_size();

@@ -42,6 +42,8 @@ void gc_old_forget_dead(tn_gc *gc, gc_block *block);
 /* Follows a marking: the size of the blocks that have a mark. */
 size_t gc_old_marked_bytes(const gc_old_space *space);
 
+void gc_old_visit_holes(const gc_old_space *space, gc_hole_visitor *visit);
+
 /* The rest are for both spaces, and for the large objects. */
 
 /* Follows a marking, and leaves every block unswept. */

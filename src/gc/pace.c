@@ -88,9 +88,11 @@ static void work_beside(tn_gc *gc, gc_slice *slice, uint64_t start_ns)
     } else if (tn_os_now_ns() - start_ns < TN_PAUSE_BOUND_NS(0)) {
         return;
     }
+    gc_pause pause = {TN_PAUSE_SLICE, start_ns, .length_ns = tn_os_now_ns() - start_ns};
     gc_lock(gc);
-    gc_count_pause(gc, TN_PAUSE_SLICE, tn_os_now_ns() - start_ns);
+    gc_count_pause(gc, &pause);
     gc_unlock(gc);
+    gc_tell_of_pause(gc, &pause);
 }
 
 /* With one thread, stopping the world costs nothing. */
@@ -181,7 +183,7 @@ static bool find_idle_collection(tn_gc *gc, gc_collection *kind)
 
 static void collect_idly(gc_mutator *mutator, void *kind)
 {
-    gc_collect(mutator->gc, *(gc_collection *)kind, false);
+    gc_collect(mutator->gc, *(gc_collection *)kind, false, "idle");
 }
 
 bool tn_gc_work_until(tn_mutator *fast, uint64_t deadline_ns)

@@ -7,7 +7,7 @@ static void collect(gc_mutator *mutator, void *argument)
 {
     tn_gc *gc = mutator->gc;
     gc_collection kind = *(gc_collection *)argument;
-    gc_collect(gc, kind, false);
+    gc_collect(gc, kind, false, kind == GC_COLLECT_DUE ? NULL : "request");
     if (kind < GC_COLLECT_FULL || (kind == GC_COLLECT_COMPACT && gc_is_raised(gc->hurry)))
         return;
     tn_lock_acquire(&gc->supply.step_lock);
@@ -71,7 +71,7 @@ static void visit_object(void *argument, gc_object *object)
 static void collect_and_walk(gc_mutator *mutator, void *wanted)
 {
     tn_gc *gc = mutator->gc;
-    gc_collect(gc, GC_COLLECT_FULL, false);
+    gc_collect(gc, GC_COLLECT_FULL, false, "inspection");
     gc_lock_all(gc);
     gc_finish_sweeps(gc);
     gc_unlock_all(gc);

@@ -4,6 +4,7 @@
 #include "base/check.h"
 #include "gc/heap.h"
 #include "gc/layout.h"
+#include "os/reader.h"
 
 #include <errno.h>
 
@@ -171,6 +172,55 @@ void gc_visit_outside_slots(tn_gc *gc, gc_slot_visitor *visit, void *context)
         GC_EACH_FIBER (fiber, lists[i])
             visit(context, (gc_slot){(tn_impl_word *)(void *)&fiber->owner, false});
     gc_releases_visit(gc, visit, context);
+}
+
+typedef struct audit {
+    tn_gc *gc;
+    const tn_stack *ended;
+    tn_reader reader;
+} audit;
+
+static bool is_stale(const audit *a, const range *node)
+{
+    const char *start = (const char *)node->start;
+    if (a->ended && start >= a->ended->low && start < a->ended->high)
+        return true;
+    uint64_t words[256];
+    for (size_t first = 0; first < node->count; first += TN_COUNT_OF(words)) {
+        size_t count = tn_min(node->count - first, TN_COUNT_OF(words));
+        if (!tn_os_read(&a->reader, words, node->start + first, count * GC_WORD))
+            return true;
+        for (size_t i = 0; i < count; i++) {
+            gc_object *object = gc_decode(a->gc->tags, words[i], node->is_value);
+            if (object && gc_find_object(a->gc, (uintptr_t)object) != object)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Returns whether there were any. */
+static bool find_stale(const audit *a, range **link, bool erases)
+{
+    if (!*link)
+        return false;
+    bool has_any = find_stale(a, &(*link)->below, erases);
+    has_any |= find_stale(a, &(*link)->above, erases);
+    if (!is_stale(a, *link))
+        return has_any;
+    if (erases)
+        erase(a->gc, link);
+    return true;
+}
+
+bool gc_roots_drop_stale(tn_gc *gc, const tn_stack *ended)
+{
+    audit a = {gc, ended, tn_os_open_reader()};
+    bool are_sound = a.reader.fds[0] >= 0 && !find_stale(&a, &gc->roots.traced, false);
+    if (are_sound)
+        find_stale(&a, &gc->roots.top, true);
+    tn_os_close_reader(&a.reader);
+    return are_sound;
 }
 
 void gc_roots_destroy(tn_gc *gc)

@@ -71,10 +71,71 @@ static bool make_room(tn_gc *gc, size_t id)
     return true;
 }
 
+/* ---- Names ---- */
+
+static const char *next_name(const char *name)
+{
+    return name + strlen(name) + 1;
+}
+
+/* Returns the size of a type's `name`, and writes it unless `to`, which is zeroed, is NULL. */
+static size_t pack_names(const tn_type_spec *spec, char *to)
+{
+    static const char separators[] = ", \t\n";
+    const char *name = spec->name, *rest = spec->slot_names ? spec->slot_names : "";
+    size_t size = 0, length = strlen(name);
+    do {
+        if (to)
+            memcpy(to + size, name, length);
+        size += length + 1;
+        name = rest + strspn(rest, separators);
+        length = strcspn(name, separators);
+        rest = name + length;
+    } while (length);
+    return size + 1;
+}
+
+static size_t packed_size(const gc_type *type)
+{
+    const char *name = next_name(type->name);
+    while (*name)
+        name = next_name(name);
+    return (size_t)(name - type->name) + 1;
+}
+
+static size_t slots_before(const gc_type *type, size_t word)
+{
+    if (!type->layout)
+        return (size_t)__builtin_popcountll((type->refs | type->values) &
+                                            (word < 64 ? tn_low_bits(word) : UINT64_MAX));
+    const gc_record *fixed = &type->layout->fixed;
+    size_t count = fixed->key.count && fixed->key.word < word;
+    for (const gc_run *run = fixed->runs; run < fixed->runs + fixed->run_count && run->word < word;
+         run++)
+        count += tn_min(run->count, word - run->word);
+    return count;
+}
+
+static const char *nth_slot_name(const gc_type *type, size_t index)
+{
+    const char *name = next_name(type->name);
+    for (; *name && index; index--)
+        name = next_name(name);
+    return *name ? name : NULL;
+}
+
+const char *gc_slot_name(const gc_type *type, size_t word)
+{
+    size_t index = slots_before(type, word);
+    return slots_before(type, word + 1) > index ? nth_slot_name(type, index) : NULL;
+}
+
+/* ---- The table ---- */
+
 static void free_parts(tn_gc *gc, const gc_type *type)
 {
     if (type->name)
-        tn_metadata_free(&gc->account, type->name, strlen(type->name) + 1);
+        tn_metadata_free(&gc->account, type->name, packed_size(type));
     if (type->layout)
         tn_metadata_free(&gc->account, type->layout, type->layout->size_bytes);
 }
@@ -92,18 +153,19 @@ static tn_type add(tn_gc *gc, const tn_type_spec *spec)
         return refuse(spec, "another type has its .id");
 
     gc_type type = describe(spec, id);
-    size_t name_size = strlen(spec->name) + 1;
-    if (make_room(gc, id) && (type.name = tn_metadata_alloc(&gc->account, name_size)))
-        memcpy(type.name, spec->name, name_size);
+    if (make_room(gc, id) && (type.name = tn_metadata_alloc(&gc->account, pack_names(spec, NULL))))
+        pack_names(spec, type.name);
     if (!type.name ||
         (gc_layout_is_needed(spec) && !(type.layout = gc_layout_create(&gc->account, spec)))) {
         free_parts(gc, &type);
         errno = ENOMEM;
         return 0;
     }
-    if (type.layout && gc_layout_has_overlap(type.layout)) {
+    bool has_overlap = type.layout && gc_layout_has_overlap(type.layout);
+    if (has_overlap || nth_slot_name(&type, slots_before(&type, SIZE_MAX))) {
         free_parts(gc, &type);
-        return refuse(spec, "a slot is declared twice");
+        return refuse(spec, has_overlap ? "a slot is declared twice"
+                                        : ".slot_names has more names than there are slots");
     }
     gc_type *entry = &types->table->by_id[id];
     size_t before = offsetof(gc_type, header), after = offsetof(gc_type, token);

@@ -12,7 +12,7 @@ typedef struct gc_type {
     tn_type token;            /* what the program knows it by */
     size_t element_bytes;     /* 0 with no tail */
     void (*release)(tn_gc *gc, void *object);
-    char *name;
+    char *name; /* followed by each slot's, and then by an empty one */
 } gc_type;
 
 /* Mutators read the table with no lock, so one that has been outgrown is kept. */
@@ -50,6 +50,9 @@ const gc_type *gc_type_of_token(const tn_gc *gc, tn_type token);
 
 /* Returns the header of such an object, or 0 with errno set. */
 uint64_t gc_header_for(const gc_type *type, size_t count);
+
+/* The name of the fixed part's slot at `word`, or NULL. */
+const char *gc_slot_name(const gc_type *type, size_t word);
 
 void gc_types_destroy(tn_gc *gc);
 

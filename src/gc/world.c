@@ -67,6 +67,22 @@ static void run_parked(void (*work)(void *), void *argument)
     tn_os_stack_freeze(&thread->current->stack, park_for, &(errand){work, argument, NULL});
 }
 
+void gc_wait_parked(void (*wait)(void *), void *argument)
+{
+    if (gc_this_thread.mutators.first && !gc_thread_is_parked(&gc_this_thread))
+        run_parked(wait, argument);
+    else
+        wait(argument);
+}
+
+bool gc_thread_may_stop(void)
+{
+    gc_thread *thread = &gc_this_thread;
+    return !thread->ban_depth &&
+           (!gc_thread_is_parked(thread) ||
+            (thread->current->blocking.top && !thread->current->blocking.entry_count));
+}
+
 void gc_check_own(const gc_mutator *mutator)
 {
     if (TN_UNLIKELY(mutator->thread != &gc_this_thread))

@@ -93,6 +93,12 @@ void gc_young_close(gc_young_space *space, gc_context *context)
     *context = (gc_context){0};
 }
 
+void gc_young_visit_holes(const gc_young_space *space, gc_hole_visitor *visit)
+{
+    for (const gc_young_hole *hole = space->holes; hole; hole = hole->next)
+        visit(hole, gc_footprint(hole->filler));
+}
+
 typedef struct kept_census {
     size_t young_count, old_count, old_bytes;
     bool needs_salt; /* one is hashed by its address */

@@ -40,6 +40,8 @@ void gc_young_sweep(tn_gc *gc, gc_young_space *survivors, bool retire_all);
 /* Makes every young block, and every object in one, old. Returns the bytes promoted. */
 size_t gc_young_relabel(tn_gc *gc);
 
+void gc_young_visit_holes(const gc_young_space *space, gc_hole_visitor *visit);
+
 /* The last resort at the limit: takes back an old block with a hole of `size` bytes. */
 bool gc_young_borrow(tn_gc *gc, size_t size);
 

@@ -62,6 +62,7 @@ typedef struct tn_cache {
     unsigned spare_count;
     uint64_t wound_count, wound_bytes; /* its small frees, plus its pages' countdowns (census.c) */
     tn_list spare, full;
+    struct tn_gate *gates;           /* by class (sampling.h); or NULL */
     tn_list partial[TN_CLASS_LIMIT]; /* oldest first, so that pages gather frees while they wait */
 } tn_cache;
 

@@ -8,8 +8,10 @@
 
 #include "heap/debug.h"
 #include "heap/route.h"
+#include "heap/sampling.h"
 #include "heap/shelf.h"
 #include "pool/mapping.h"
+#include "pool/survey.h"
 
 /* Stops at a block that the owner has just taken. */
 static TN_NOINLINE TN_UNSANITIZED unsigned count_listed(const tn_page *page, const char *start,
@@ -27,69 +29,130 @@ static TN_NOINLINE TN_UNSANITIZED unsigned count_listed(const tn_page *page, con
     return count;
 }
 
-static void add_page(tn_tally *sum, const tn_page *page)
+typedef struct census {
+    tn_tally tally;
+    tn_class_counts *counts; /* or NULL */
+} census;
+
+static void add_page(census *sum, const tn_cache *cache, const tn_page *page)
 {
     uint64_t size = tn_page_block_size(page), countdown = TN_PEEK(page->countdown);
     unsigned capacity = tn_class_capacity(page->size_class);
-    uint64_t unlisted = page->state == TN_PAGE_CURRENT
-                            ? capacity - count_listed(page, tn_span_start(&page->span), capacity)
-                            : countdown + page->reserve;
+    uint64_t unlisted = countdown + page->reserve;
+    if (page->state == TN_PAGE_CURRENT)
+        unlisted = tn_excess(capacity - count_listed(page, tn_span_start(&page->span), capacity),
+                             cache->gates ? cache->gates[page->size_class].hidden_count : 0);
     uint64_t live = tn_excess(unlisted, page->remote_count);
-    sum->allocations += live - countdown;
-    sum->allocated_bytes += (live - countdown) * size;
-    sum->frees -= countdown;
-    sum->freed_bytes -= countdown * size;
+    sum->tally.allocations += live - countdown;
+    sum->tally.allocated_bytes += (live - countdown) * size;
+    sum->tally.frees -= countdown;
+    sum->tally.freed_bytes -= countdown * size;
+    if (sum->counts) {
+        sum->counts->pages[page->size_class]++;
+        sum->counts->blocks[page->size_class] += live;
+    }
 }
 
-static void add_pages(tn_tally *sum, const tn_list *pages)
+static void add_pages(census *sum, const tn_cache *cache, const tn_list *pages)
 {
     TN_LIST_EACH (link, pages)
-        add_page(sum, tn_page_of_link(link));
+        add_page(sum, cache, tn_page_of_link(link));
 }
 
 /* These blocks are free, though their pages have yet to hear of it. */
-static TN_NOINLINE TN_UNSANITIZED void add_chains(tn_tally *sum, const volatile tn_chain *chains,
+static TN_NOINLINE TN_UNSANITIZED void add_chains(census *sum, const volatile tn_chain *chains,
                                                   size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        uint64_t length = chains[i].first ? chains[i].count : 0;
-        sum->frees += length;
-        sum->freed_bytes += length * chains[i].size_class * TN_GRANULE;
+        uint64_t length = chains[i].first ? chains[i].count : 0, size_class = chains[i].size_class;
+        sum->tally.frees += length;
+        sum->tally.freed_bytes += length * size_class * TN_GRANULE;
+        if (sum->counts)
+            sum->counts->blocks[size_class] -= length;
     }
 }
 
-static void add_cache(tn_tally *sum, tn_cache *cache)
+static void add_cache(census *sum, tn_cache *cache)
 {
-    tn_tally_add(sum, &cache->medium);
+    tn_tally_add(&sum->tally, &cache->medium);
     tn_lock_acquire(&cache->lock);
-    tn_tally_add(sum, &(tn_tally){cache->wound_count, cache->wound_count, cache->wound_bytes,
-                                  cache->wound_bytes});
-    add_pages(sum, &cache->full);
+    tn_tally_add(&sum->tally, &(tn_tally){cache->wound_count, cache->wound_count,
+                                          cache->wound_bytes, cache->wound_bytes});
+    add_pages(sum, cache, &cache->full);
     for (unsigned size_class = 1; size_class < TN_CLASS_LIMIT; size_class++) {
-        add_pages(sum, &cache->partial[size_class]);
+        add_pages(sum, cache, &cache->partial[size_class]);
         if (cache->current[size_class]->size_class == size_class)
-            add_page(sum, cache->current[size_class]);
+            add_page(sum, cache, cache->current[size_class]);
     }
+    if (sum->counts)
+        TN_LIST_EACH (link, &cache->spare)
+            sum->counts->pages[tn_page_of_link(link)->size_class]++;
     tn_lock_release(&cache->lock);
     add_chains(sum, cache->outbox.open, TN_CLASS_LIMIT);
     add_chains(sum, cache->outbox.closed, TN_PEEK(cache->outbox.closed_count));
 }
 
-tn_tally tn_census_take(tn_heap *heap)
+static void add_caches(census *sum, tn_heap *heap)
 {
-    tn_tally sum = {0};
-    if (tn_debug_covers(heap)) {
-        tn_tally_add(&sum, &heap->debug.tally);
-        return sum;
-    }
-    tn_tally_add(&sum, &heap->tally);
     tn_lock_acquire(&heap->lock);
     tn_cache *made = heap->made; /* the list only grows, at its head */
     tn_lock_release(&heap->lock);
     for (tn_cache *cache = made; cache; cache = cache->next_made)
-        add_cache(&sum, cache);
-    add_cache(&sum, &heap->shared);
-    return sum;
+        add_cache(sum, cache);
+    add_cache(sum, &heap->shared);
+}
+
+tn_tally tn_census_take(tn_heap *heap)
+{
+    census sum = {0};
+    tn_tally_add(&sum.tally, tn_debug_covers(heap) ? &heap->debug.tally : &heap->tally);
+    if (!tn_debug_covers(heap))
+        add_caches(&sum, heap);
+    return sum.tally;
+}
+
+/* Returns how many blocks are live. */
+static size_t survey_arena(const tn_span *span)
+{
+    tn_plot plot = {.start = tn_span_start(span), .kind = TN_PLOT_MEDIUM};
+    size_t live_count = 0;
+    for (const char *at = plot.start; at < tn_span_end(span);) {
+        const tn_piece *piece = (const tn_piece *)(const void *)at;
+        uint64_t state = tn_piece_state_of(piece);
+        if (state >= TN_PIECE_INVALID)
+            break;
+        live_count += state == TN_PIECE_LIVE;
+        plot.used_bytes += state == TN_PIECE_LIVE ? tn_piece_capacity(piece) : 0;
+        at += tn_piece_size(piece);
+    }
+    tn_survey_note(&plot);
+    return live_count;
+}
+
+void tn_census_survey(tn_heap *heap, tn_class_counts *counts)
+{
+    size_t live_count = 0;
+    for (tn_shard *shard = heap->shards; shard < heap->shards + TN_SHARD_COUNT; shard++) {
+        if (tn_list_seems_empty(&shard->arenas))
+            continue;
+        tn_lock_acquire(&shard->lock);
+        TN_LIST_EACH (link, &shard->arenas)
+            live_count += survey_arena(tn_span_of_link(link));
+        tn_lock_release(&shard->lock);
+    }
+    if (counts) {
+        counts->medium_blocks += live_count;
+        add_caches(&(census){.counts = counts}, heap);
+    }
+}
+
+size_t tn_census_page_bytes(const tn_page *page)
+{
+    size_t live_count = tn_excess((size_t)page->countdown + page->reserve, page->remote_count);
+    return page->state == TN_PAGE_SPARE ? 0
+           : page->state == TN_PAGE_CURRENT
+               ? TN_PAGE_BYTES
+               : tn_min(live_count * tn_page_block_size(page), TN_PAGE_BYTES);
 }
 
 typedef struct found_block {

@@ -3,6 +3,7 @@
 
 #include "base/check.h"
 #include "heap/debug.h"
+#include "pool/sampler.h"
 
 #include <errno.h>
 #include <string.h>
@@ -10,6 +11,7 @@
 /* For a thread that has no cache for `heap`. */
 static TN_NOINLINE void *alloc_uncached(tn_heap *heap, size_t alignment, size_t size, bool zeroed)
 {
+    TN_NOTE_CALLER();
     heap = heap ? heap : tn_heap_of_kind(TN_KIND_PRIMARY);
     if (tn_debug_covers(heap))
         return tn_debug_alloc(heap, alignment, size, zeroed);
@@ -20,6 +22,7 @@ static TN_NOINLINE void *alloc_uncached(tn_heap *heap, size_t alignment, size_t 
 
 void *tn_primary_alloc_slow(size_t size)
 {
+    TN_NOTE_CALLER();
     tn_cache *cache = tn_thread_cache;
     return TN_LIKELY(cache != &tn_no_cache) ? tn_route_alloc(cache, size)
                                             : alloc_uncached(NULL, TN_GRANULE, size, false);
@@ -32,6 +35,7 @@ void *tn_primary_calloc(size_t count, size_t size)
     void *block = tn_primary_alloc_fast(size);
     if (TN_LIKELY(block))
         return memset(block, 0, size);
+    TN_NOTE_CALLER();
     tn_cache *cache = tn_thread_cache;
     return TN_LIKELY(cache != &tn_no_cache) ? tn_route_alloc_zeroed(cache, size)
                                             : alloc_uncached(NULL, TN_GRANULE, size, true);
@@ -39,6 +43,7 @@ void *tn_primary_calloc(size_t count, size_t size)
 
 void *tn_primary_alloc_aligned(size_t alignment, size_t size)
 {
+    TN_NOTE_CALLER();
     tn_cache *cache = tn_thread_cache;
     return TN_LIKELY(cache != &tn_no_cache) ? tn_route_alloc_aligned(cache, alignment, size)
                                             : alloc_uncached(NULL, alignment, size, false);
@@ -69,18 +74,24 @@ size_t tn_heap_usable_size(const void *block, const tn_foreign *foreign)
                          : tn_route_usable_size(block, foreign);
 }
 
+static TN_NOINLINE void *realloc_slow(void *block, size_t size, const tn_foreign *foreign)
+{
+    TN_NOTE_CALLER();
+    return tn_debug_mode ? tn_debug_realloc(block, size, foreign)
+                         : tn_route_realloc(block, size, foreign);
+}
+
 void *tn_heap_realloc(void *block, size_t size, const tn_foreign *foreign)
 {
     tn_page *page = tn_own_page(block, false);
     if (TN_UNLIKELY(!page))
-        return tn_debug_mode ? tn_debug_realloc(block, size, foreign)
-                             : tn_route_realloc(block, size, foreign);
+        return realloc_slow(block, size, foreign);
     size_t capacity = tn_page_block_size(page);
     if (tn_small_block_suits(capacity, size))
         return block;
     char *target = tn_primary_alloc_fast(size);
     if (TN_UNLIKELY(!target))
-        return tn_route_realloc(block, size, foreign);
+        return realloc_slow(block, size, foreign);
     size_t kept = tn_min(size, capacity);
     if (kept > (size_t)8 * TN_GRANULE)
         memcpy(target, block, kept);
@@ -150,13 +161,17 @@ void *tn_heap_alloc(tn_heap *heap, size_t size)
     if (TN_UNLIKELY(!cache))
         return alloc_uncached(heap, TN_GRANULE, size, false);
     void *block = TN_LIKELY(size <= TN_SMALL_MAX) ? tn_cache_pop(cache, size) : NULL;
-    return TN_LIKELY(block) ? block : tn_route_alloc(cache, size);
+    if (TN_LIKELY(block))
+        return block;
+    TN_NOTE_CALLER();
+    return tn_route_alloc(cache, size);
 }
 
 void *tn_heap_calloc(tn_heap *heap, size_t count, size_t size)
 {
     if (__builtin_mul_overflow(count, size, &size))
         return tn_fail(ENOMEM);
+    TN_NOTE_CALLER();
     tn_cache *cache = tn_cache_find(heap);
     return cache ? tn_route_alloc_zeroed(cache, size)
                  : alloc_uncached(heap, TN_GRANULE, size, true);
@@ -166,6 +181,7 @@ void *tn_heap_alloc_aligned(tn_heap *heap, size_t alignment, size_t size)
 {
     if (!tn_is_power_of_two(alignment))
         return tn_fail(EINVAL);
+    TN_NOTE_CALLER();
     tn_cache *cache = tn_cache_find(heap);
     return cache ? tn_route_alloc_aligned(cache, alignment, size)
                  : alloc_uncached(heap, alignment, size, false);

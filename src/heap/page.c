@@ -34,7 +34,7 @@ void tn_page_format(tn_page *page, unsigned size_class)
     page->key = key;
     page->start_bound = capacity * (multiplier * size);
     page->size_class = (uint8_t)size_class;
-    page->remote_count = page->countdown = 0;
+    page->remote_count = page->countdown = page->reserve = 0;
     page->free = (tn_free_block *)start;
     for (char *at = start; at < last; at += size)
         tn_block_link((tn_free_block *)at, (tn_free_block *)(at + size), key);
@@ -57,6 +57,32 @@ unsigned tn_page_count_free(const tn_page *page)
             tn_misuse_damaged_list(block);
     }
     return count;
+}
+
+/* Makes what follows the first `count` blocks, or all of them, `rest`. Returns what did. */
+static tn_free_block *replace_rest(tn_page *page, size_t count, tn_free_block *rest)
+{
+    tn_free_block *last = NULL, *next = page->free;
+    for (; count && !tn_is_list_end(next); count--) {
+        check_intact(page, last = next);
+        next = (tn_free_block *)last->link;
+    }
+    if (last)
+        tn_block_link(last, rest, page->key);
+    else
+        page->free = rest;
+    return next;
+}
+
+tn_free_block *tn_page_cut(tn_page *page, size_t count)
+{
+    tn_free_block *rest = replace_rest(page, count, tn_page_list_end(page->free));
+    return tn_is_list_end(rest) ? NULL : rest;
+}
+
+void tn_page_append(tn_page *page, tn_free_block *rest)
+{
+    replace_rest(page, tn_class_capacity(page->size_class), rest);
 }
 
 static tn_free_block *block_at(const tn_page *page, uint16_t offset)

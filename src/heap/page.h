@@ -161,6 +161,10 @@ void tn_page_format(tn_page *page, unsigned size_class);
 /* Walks the owner's list. Ends the process if it is damaged. */
 unsigned tn_page_count_free(const tn_page *page);
 
+/* Ends the owner's list after `count` blocks, and returns the rest or NULL; and puts that back. */
+tn_free_block *tn_page_cut(tn_page *page, size_t count);
+void tn_page_append(tn_page *page, tn_free_block *rest);
+
 /* Both need the owner's lock. Merging moves the remote list to the owner's, and is the owner's
  * alone to do. */
 void tn_page_push_remote(tn_page *page, tn_chain chain);

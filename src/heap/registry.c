@@ -5,6 +5,7 @@
 #include "heap/census.h"
 #include "heap/debug.h"
 #include "heap/large.h"
+#include "heap/sampling.h"
 #include "heap/small.h"
 
 #include <errno.h>
@@ -142,6 +143,8 @@ void tn_heap_destroy(tn_heap *heap)
         tn_fatal("tn_heap_destroy: the %s heap is not from tn_heap_create", heap->name.text);
     if (tn_debug_covers(heap))
         tn_debug_forget(heap);
+    if (tn_is_sampling())
+        tn_sampling_forget_heap(heap);
     withdraw(heap);
 
     tn_account account = heap->account;
@@ -169,6 +172,14 @@ void tn_heaps_tally(const tn_budget *budget, tn_tally *sum)
             tn_tally_add(sum, &tally);
         }
     }
+    tn_lock_release(&tn_heaps_lock);
+}
+
+void tn_heaps_survey(tn_class_counts *counts)
+{
+    tn_lock_acquire(&tn_heaps_lock);
+    TN_LIST_EACH (link, &heaps)
+        tn_census_survey(heap_of(link), counts);
     tn_lock_release(&tn_heaps_lock);
 }
 
@@ -201,6 +212,7 @@ static void freeze(bool frozen)
         tn_caches_freeze(heap_of(link), frozen);
     if (!frozen)
         tn_lock_freeze(&tn_heaps_lock, false);
+    tn_sampling_freeze(frozen);
 }
 
 const tn_client tn_heap_client = {.trim = trim,

@@ -3,6 +3,7 @@
 #include "base/check.h"
 #include "heap/large.h"
 #include "heap/medium.h"
+#include "heap/sampling.h"
 #include "heap/small.h"
 
 #include <errno.h>
@@ -13,12 +14,26 @@ static void *or_out_of_memory(void *block)
     return TN_LIKELY(block) ? block : tn_fail(ENOMEM);
 }
 
+/* For a block that is not small. */
+TN_INLINE void *hand_out(const tn_cache *cache, void *block, size_t size)
+{
+    if (tn_is_sampling() && block)
+        tn_sampling_add(cache->heap, block, size);
+    return or_out_of_memory(block);
+}
+
+TN_INLINE void take_back(const void *block)
+{
+    if (tn_is_sampling())
+        tn_sampling_forget(block);
+}
+
 void *tn_route_alloc(tn_cache *cache, size_t size)
 {
     if (size > TN_MEDIUM_MAX)
-        return or_out_of_memory(tn_large_alloc(cache->heap, size, TN_GRANULE, NULL));
+        return hand_out(cache, tn_large_alloc(cache->heap, size, TN_GRANULE, NULL), size);
     if (size > TN_SMALL_MAX)
-        return or_out_of_memory(tn_medium_alloc(cache, size));
+        return hand_out(cache, tn_medium_alloc(cache, size), size);
     void *block = tn_cache_is_shared(cache) ? NULL : tn_cache_pop(cache, size);
     return block ? block : or_out_of_memory(tn_small_alloc(cache, tn_class_of(size)));
 }
@@ -26,9 +41,10 @@ void *tn_route_alloc(tn_cache *cache, size_t size)
 void *tn_route_alloc_zeroed(tn_cache *cache, size_t size)
 {
     bool zeroed = false;
-    void *block = size <= TN_MEDIUM_MAX
-                      ? tn_route_alloc(cache, size)
-                      : or_out_of_memory(tn_large_alloc(cache->heap, size, TN_GRANULE, &zeroed));
+    void *block =
+        size <= TN_MEDIUM_MAX
+            ? tn_route_alloc(cache, size)
+            : hand_out(cache, tn_large_alloc(cache->heap, size, TN_GRANULE, &zeroed), size);
     return block && !zeroed ? memset(block, 0, size) : block;
 }
 
@@ -44,8 +60,8 @@ void *tn_route_alloc_aligned(tn_cache *cache, size_t alignment, size_t size)
         return tn_route_alloc(cache, rounded);
     }
     if (size <= TN_MEDIUM_MAX && alignment < TN_UNIT_BYTES)
-        return or_out_of_memory(tn_medium_alloc_aligned(cache, alignment, size));
-    return or_out_of_memory(tn_large_alloc(cache->heap, size, alignment, NULL));
+        return hand_out(cache, tn_medium_alloc_aligned(cache, alignment, size), size);
+    return hand_out(cache, tn_large_alloc(cache->heap, size, alignment, NULL), size);
 }
 
 typedef enum route { ROUTE_SMALL, ROUTE_MEDIUM, ROUTE_LARGE, ROUTE_FOREIGN } route;
@@ -84,10 +100,12 @@ void tn_route_free(void *block, const tn_foreign *foreign)
         tn_small_free((tn_page *)entry, block);
         break;
     case ROUTE_MEDIUM:
+        take_back(block);
         tn_medium_free(tn_cache_or_shared(tn_heap_of_span(entry)),
                        tn_arena_live_piece(entry, block));
         break;
     case ROUTE_LARGE:
+        take_back(block);
         tn_large_free(entry);
         break;
     case ROUTE_FOREIGN:
@@ -131,15 +149,18 @@ static void *move(void *block, size_t capacity, void *target, size_t size)
 static void *resize(route way, tn_span *entry, void *block, size_t capacity, size_t size)
 {
     tn_cache *cache = tn_cache_get(tn_heap_of_span(entry));
+    if (way != ROUTE_SMALL)
+        take_back(block);
     if (way == ROUTE_MEDIUM && size > TN_SMALL_MAX && size <= TN_MEDIUM_MAX &&
         tn_medium_resize(cache, tn_piece_of(block), size))
-        return block;
+        return hand_out(cache, block, size);
     if (size <= TN_MEDIUM_MAX)
         return move(block, capacity, tn_route_alloc(cache, size), size);
     void *resized = way == ROUTE_LARGE ? tn_large_resize(entry, size) : NULL;
     if (resized)
-        return resized;
-    return move(block, capacity, tn_large_alloc_growing(cache->heap, size), size);
+        return hand_out(cache, resized, size);
+    void *target = tn_large_alloc_growing(cache->heap, size);
+    return move(block, capacity, target ? hand_out(cache, target, size) : NULL, size);
 }
 
 void *tn_route_realloc(void *block, size_t size, const tn_foreign *foreign)

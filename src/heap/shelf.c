@@ -1,6 +1,7 @@
 #include "heap/shelf.h"
 
 #include "base/check.h"
+#include "heap/sampling.h"
 
 /* Enough to spare a thread whose use wavers most of its trips to the pool. */
 #define SPARE_MAX 8
@@ -62,6 +63,9 @@ static void set_current(tn_cache *cache, unsigned size_class, tn_page *page)
 
 void tn_shelf_install(tn_cache *cache, tn_page *page)
 {
+    if (TN_UNLIKELY(cache->gates))
+        cache->gates[page->size_class].listed_count =
+            (uint16_t)(tn_class_capacity(page->size_class) - page->reserve + page->remote_count);
     tn_page_merge_remote(page);
     page->state = TN_PAGE_CURRENT;
     tn_shelf_wind(cache, page, UINT16_MAX);
@@ -74,6 +78,8 @@ void tn_shelf_retire(tn_cache *cache, unsigned size_class, tn_list *surplus)
     tn_page *page = cache->current[size_class];
     if (page == &tn_no_page)
         return;
+    if (TN_UNLIKELY(cache->gates))
+        tn_gate_lift(cache, page->size_class);
     set_current(cache, page->size_class, &tn_no_page);
     place(cache, page, tn_class_capacity(page->size_class) - tn_page_count_free(page), surplus);
 }
@@ -81,8 +87,10 @@ void tn_shelf_retire(tn_cache *cache, unsigned size_class, tn_list *surplus)
 tn_page *tn_shelf_take_partial(tn_cache *cache, unsigned size_class)
 {
     tn_page *page = tn_page_of_link(tn_list_pop(&cache->partial[size_class]));
-    if (page)
+    if (page) {
+        page->reserve += page->countdown;
         tn_shelf_wind(cache, page, 0);
+    }
     return page;
 }
 

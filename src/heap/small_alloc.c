@@ -1,6 +1,7 @@
 /* Finding the next page to allocate from, and giving pages up. */
 #include "heap/small.h"
 
+#include "heap/sampling.h"
 #include "heap/shelf.h"
 
 /* Retires the exhausted current page, and takes the next of its class. Under the lock. */
@@ -65,18 +66,35 @@ static void *alloc_locked(tn_cache *cache, unsigned size_class)
         tn_shelf_install(cache, page);
         block = tn_page_pop(page);
     }
+    if (TN_UNLIKELY(cache->gates) && block && cache->gates[size_class].listed_count)
+        cache->gates[size_class].listed_count--;
     tn_lock_release(&cache->lock);
     tn_shelf_release(cache->heap, &surplus);
     return block;
 }
 
-void *tn_small_alloc(tn_cache *cache, unsigned size_class)
+static void *alloc(tn_cache *cache, unsigned size_class)
 {
     if (!tn_cache_is_shared(cache) && !tn_cache_is_warm(cache, size_class)) {
         cache->shared_uses[size_class]++;
         cache = &cache->heap->shared;
     }
     return alloc_locked(cache, size_class);
+}
+
+static TN_NOINLINE void *alloc_metered(tn_cache *cache, unsigned size_class)
+{
+    void *block = tn_sampling_try_small(cache, size_class);
+    if (!block)
+        block = alloc(cache, size_class);
+    if (!tn_cache_is_shared(cache) && tn_cache_is_warm(cache, size_class))
+        tn_gate_lower(cache, size_class);
+    return block;
+}
+
+void *tn_small_alloc(tn_cache *cache, unsigned size_class)
+{
+    return tn_is_sampling() ? alloc_metered(cache, size_class) : alloc(cache, size_class);
 }
 
 /* Leaves the cache with no current or spare page. Under its lock. */
@@ -134,4 +152,5 @@ void tn_small_discard(tn_cache *cache)
             tn_list_push(&pages, &cache->current[size_class]->span.link);
     }
     tn_shelf_release(cache->heap, &pages);
+    tn_metadata_free(&tn_unpaid_account, cache->gates, TN_GATES_BYTES);
 }

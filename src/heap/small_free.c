@@ -7,6 +7,7 @@
  */
 #include "heap/small.h"
 
+#include "heap/sampling.h"
 #include "heap/shelf.h"
 
 /* A thread delivers this many blocks singly first, so that one that does little holds none back. */
@@ -127,12 +128,18 @@ static void settle_own(tn_cache *cache, tn_page *page, tn_free_block *block)
         page->free = block;
         tn_page_count_down(page);
     }
+    bool has_run_down = page->state == TN_PAGE_CURRENT && !page->countdown;
+    unsigned size_class = page->size_class;
     if (page->state != TN_PAGE_CURRENT)
         tn_shelf_settle(cache, page, &surplus);
-    else
+    if (has_run_down && cache->gates)
+        tn_gate_lift(cache, size_class);
+    if (has_run_down)
         tn_shelf_wind(cache, page, UINT16_MAX);
     tn_lock_release(&cache->lock);
     tn_shelf_release(cache->heap, &surplus);
+    if (has_run_down && tn_is_sampling())
+        tn_gate_lower(cache, size_class);
 }
 
 void tn_small_free_due(tn_page *page)

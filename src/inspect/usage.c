@@ -12,22 +12,17 @@
 /* More would bury the rest of the report. */
 #define PRINTED_BUDGETS_MAX 200
 
-static const struct {
-    char name[12];
-    size_t offset;
-} parts[] = {
-    [TN_PART_HEAP] = {"heap", offsetof(tn_usage, heap)},
-    [TN_PART_ZONE] = {"zone", offsetof(tn_usage, zone)},
-    [TN_PART_SCRATCH] = {"scratch", offsetof(tn_usage, scratch)},
-    [TN_PART_GC] = {"gc", offsetof(tn_usage, gc)},
-    [TN_PART_CODE] = {"code", offsetof(tn_usage, code)},
-    [TN_PART_CHUNK_POOL] = {"chunk pool", offsetof(tn_usage, chunk_pool)},
-    [TN_PART_COUNT] = {"total", offsetof(tn_usage, total)},
-};
+static const size_t part_offsets[] = {[TN_PART_HEAP] = offsetof(tn_usage, heap),
+                                      [TN_PART_ZONE] = offsetof(tn_usage, zone),
+                                      [TN_PART_SCRATCH] = offsetof(tn_usage, scratch),
+                                      [TN_PART_GC] = offsetof(tn_usage, gc),
+                                      [TN_PART_CODE] = offsetof(tn_usage, code),
+                                      [TN_PART_CHUNK_POOL] = offsetof(tn_usage, chunk_pool),
+                                      [TN_PART_COUNT] = offsetof(tn_usage, total)};
 
 static tn_held *part_of(tn_usage *usage, size_t part)
 {
-    return (tn_held *)(void *)((char *)usage + parts[part].offset);
+    return (tn_held *)(void *)((char *)usage + part_offsets[part]);
 }
 
 static tn_held read_gauge(const tn_gauge *gauge)
@@ -126,9 +121,9 @@ void tn_usage_print(int fd)
              (int)getpid());
     print_counts(fd, &usage);
     tn_print(fd, "%-12s %12s %16s", "", "held KiB", "peak KiB");
-    for (size_t part = 0; part < TN_COUNT_OF(parts); part++) {
+    for (tn_part part = 0; part <= TN_PART_COUNT; part++) {
         const tn_held *held = part_of(&usage, part);
-        tn_print(fd, "%-12s %12zu %16zu", parts[part].name, held->bytes / TN_KIB,
+        tn_print(fd, "%-12s %12zu %16zu", tn_part_name(part), held->bytes / TN_KIB,
                  held->peak_bytes / TN_KIB);
     }
     tn_print(fd, "%-12s %12zu", "cushion", usage.cushion_bytes / TN_KIB);
@@ -148,7 +143,7 @@ void tn_impl_usage_print_change(int fd, const tn_usage *given_before, const tn_u
                                  .allocated_bytes = after.allocated_bytes - before.allocated_bytes,
                                  .freed_bytes = after.freed_bytes - before.freed_bytes});
     tn_print(fd, "%-12s %29s", "", "held bytes");
-    for (size_t part = 0; part < TN_COUNT_OF(parts); part++)
-        tn_print(fd, "%-12s %+29" PRId64, parts[part].name,
+    for (tn_part part = 0; part <= TN_PART_COUNT; part++)
+        tn_print(fd, "%-12s %+29" PRId64, tn_part_name(part),
                  (int64_t)(part_of(&after, part)->bytes - part_of(&before, part)->bytes));
 }

@@ -151,15 +151,25 @@ bool tn_os_may_be_mapped(const void *address)
     return probe(address, 1, &residency) != ENOMEM;
 }
 
-bool tn_os_is_mostly_resident(const void *start)
+size_t tn_os_resident_bytes(const void *start, size_t size)
 {
     unsigned char residency[TN_PROBE_BYTES / (4 * TN_KIB)];
-    size_t page_count = TN_PROBE_BYTES / (size_t)getpagesize(), resident_count = 0;
-    if (probe(start, TN_PROBE_BYTES, residency))
-        return false;
-    for (size_t i = 0; i < page_count; i++)
-        resident_count += residency[i] & 1;
-    return resident_count * 4 >= page_count * 3;
+    size_t page_size = (size_t)getpagesize(), bytes = 0;
+    const uintptr_t first = (uintptr_t)start, end = first + size;
+    for (uintptr_t at = tn_round_down(first, page_size); at < end; at += TN_PROBE_BYTES) {
+        size_t length = tn_min(end - at, TN_PROBE_BYTES);
+        if (probe((const void *)at, length, residency))
+            continue;
+        for (uintptr_t page = at, i = 0; page < at + length; page += page_size, i++)
+            if (residency[i] & 1)
+                bytes += tn_min(page + page_size, end) - tn_max(page, first);
+    }
+    return bytes;
+}
+
+bool tn_os_is_mostly_resident(const void *start)
+{
+    return tn_os_resident_bytes(start, TN_PROBE_BYTES) >= TN_PROBE_BYTES / 4 * 3;
 }
 
 void tn_os_prefault(void *start, size_t size)

@@ -37,6 +37,9 @@ bool tn_os_may_be_mapped(const void *address);
 #define TN_PROBE_BYTES TN_MIB
 bool tn_os_is_mostly_resident(const void *start);
 
+/* Counts the resident bytes of any range, or of as much as is mapped. */
+size_t tn_os_resident_bytes(const void *start, size_t size);
+
 /* The rest is advice: it changes no contents, and may have no effect. */
 
 /* Makes the pages resident, for less than a fault on each would cost. */

@@ -9,6 +9,9 @@
  * many. The first is `caller`, a return address on this stack, or else the innermost of all. */
 size_t tn_os_trace_capture(uintptr_t *frames, size_t capacity, const void *caller);
 
+/* Where the function that a return address lies in starts, by its unwinding table; or 0. */
+uintptr_t tn_os_function_of(uintptr_t frame);
+
 /* Writes a line for each: its function, if the module's file names it, and its place in that file
  * as addr2line takes it. */
 void tn_os_trace_print(int fd, const uintptr_t *frames, size_t count);

@@ -19,6 +19,14 @@ typedef enum tn_part {
     TN_PART_COUNT
 } tn_part;
 
+/* TN_PART_COUNT stands for their sum. */
+static inline const char *tn_part_name(tn_part part)
+{
+    static const char names[][12] = {"heap", "zone",       "scratch", "gc",
+                                     "code", "chunk pool", "total"};
+    return names[part];
+}
+
 typedef struct tn_gauge {
     size_t bytes, peak_bytes;
 } tn_gauge;

@@ -1,6 +1,7 @@
 #include "pool/mapping.h"
 
 #include "os/memory.h"
+#include "pool/sampler.h"
 
 _Static_assert(sizeof(tn_mapping) <= TN_ENTRY_BYTES, "a mapping is described in its entry");
 
@@ -133,4 +134,5 @@ void tn_mapping_destroy(const tn_account *account, tn_mapping *mapping)
     tn_account_refund(account, size);
     if (!tn_os_unmap(start, size))
         tn_os_discard(start, size); /* the address space is lost, but not the memory */
+    tn_note_activity(false);
 }

@@ -1,6 +1,7 @@
 #include "pool/pools.h"
 
 #include "pool/client.h"
+#include "pool/sampler.h"
 
 static tn_lock lock; /* taken before any pool's */
 static tn_list pools = {&tn_system_pool.link, &tn_system_pool.link};
@@ -50,6 +51,7 @@ void tn_pools_freeze(bool frozen)
     }
     if (!frozen)
         tn_lock_freeze(&lock, false);
+    tn_sampler_freeze(frozen);
 }
 
 static void count_discarded(tn_pool *pool, void *sum)

@@ -4,6 +4,7 @@
 #include "os/checker.h"
 #include "os/memory.h"
 #include "pool/client.h"
+#include "pool/sampler.h"
 
 /* Unmapping less than this would spend a kernel mapping on very little. */
 #define UNMAP_MIN_BYTES (256 * TN_KIB)
@@ -80,6 +81,7 @@ void tn_pool_give(const tn_account *account, tn_span *span)
     tn_pool *pool = account->pool;
     size_t size = tn_span_size(span);
     tn_account_refund(account, size);
+    tn_note_activity(false);
     tn_lock_acquire(&pool->lock);
     tn_density_note_release(&pool->density, tn_span_start(span), size);
     pool->stuck_bytes = tn_min(pool->stuck_bytes, pool->dirty.bytes);

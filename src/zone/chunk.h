@@ -18,6 +18,7 @@ typedef struct tn_chunk {
     size_t size;                       /* this header included */
     struct tn_zone_state *zone;        /* NULL while it is pooled */
     uint64_t epoch;                    /* 0 while it is spare */
+    size_t used_bytes;                 /* for reports, unless the cursor is in it */
     struct tn_chunk *previous_current; /* where the zone's cursor was before it */
 } tn_chunk;
 

@@ -10,17 +10,21 @@
 
 enum { RELEASED_FILL = 0xcd };
 
-bool tn_zone_add_cleanup(tn_zone *bump, void (*run)(void *argument), void *argument)
+void tn_zone_push_cleanup(tn_zone_state *zone, tn_cleanup *record, void (*run)(void *argument),
+                          void *argument)
 {
-    tn_zone_state *zone = tn_zone_state_of(bump);
-    tn_cleanup *cleanup = tn_zone_alloc(bump, sizeof *cleanup);
-    if (!cleanup)
-        return false;
     if (zone->twin) /* so that the two zones' cleanups have an order */
         zone->last_epoch = tn_max(zone->last_epoch, zone->twin->last_epoch);
-    *cleanup = (tn_cleanup){zone->cleanups, tn_zone_start_epoch(zone), run, argument};
-    zone->cleanups = cleanup;
-    return true;
+    *record = (tn_cleanup){zone->cleanups, tn_zone_start_epoch(zone), run, argument};
+    zone->cleanups = record;
+}
+
+bool tn_zone_add_cleanup(tn_zone *bump, void (*run)(void *argument), void *argument)
+{
+    tn_cleanup *record = tn_zone_alloc(bump, sizeof *record);
+    if (record)
+        tn_zone_push_cleanup(tn_zone_state_of(bump), record, run, argument);
+    return record != NULL;
 }
 
 /* The epoch of the newest cleanup, or 0 unless that is later than `epoch`. */
@@ -163,7 +167,7 @@ static void restart(tn_zone_state *zone)
         zone->current = first;
         tn_zone_move_cursor(zone, (char *)(first + 1));
     }
-    if (!zone->is_checked && !zone->twin)
+    if (!zone->is_checked && !zone->is_sampled && !zone->twin)
         zone->bump.impl_restart = zone->bump.impl_cursor;
 }
 

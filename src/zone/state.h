@@ -6,7 +6,9 @@
  * release.c undoes what bears a later number. Numbers are never used twice.
  *
  * A checked zone keeps limit == cursor, so that every allocation comes out of line and starts an
- * epoch, and therefore every rewind does too. The inline code is the same for all zones.
+ * epoch, and therefore every rewind does too. So does one that is sampled (pool/sampler.h): a reset
+ * or a rewind made inline would hide from its meter what had been allocated. The inline code is the
+ * same for all zones.
  */
 #ifndef TN_ZONE_STATE_H
 #define TN_ZONE_STATE_H
@@ -41,7 +43,7 @@ typedef struct tn_zone_state {
     struct tn_zone_state *twin;     /* a scratch zone's; NULL for any other */
     struct tn_scope_record *scope;  /* the innermost on it, under the debug checks */
     bool is_in_buffer, is_debugged; /* the second makes it checked, as does an outside checker */
-    bool is_checked;
+    bool is_checked, is_sampled;
     tn_name name;
 } tn_zone_state;
 
@@ -73,7 +75,7 @@ static inline char *tn_zone_run_end(const tn_zone_state *zone)
 static inline void tn_zone_move_cursor(tn_zone_state *zone, char *cursor)
 {
     zone->bump.impl_cursor = cursor;
-    zone->bump.impl_limit = zone->is_checked ? cursor : tn_zone_run_end(zone);
+    zone->bump.impl_limit = zone->is_checked || zone->is_sampled ? cursor : tn_zone_run_end(zone);
 }
 
 static inline uint64_t tn_zone_start_epoch(tn_zone_state *zone)
@@ -84,6 +86,10 @@ static inline uint64_t tn_zone_start_epoch(tn_zone_state *zone)
 
 /* Readies zeroed memory as a zone, which takes over `account`. */
 void tn_zone_set_up(tn_zone_state *zone, const tn_zone_options *options, tn_account account);
+
+/* Adds a cleanup, whose record is a block of the zone. */
+void tn_zone_push_cleanup(tn_zone_state *zone, tn_cleanup *record, void (*run)(void *argument),
+                          void *argument);
 
 /* Adds a chunk to those in use. */
 void tn_zone_use_chunk(tn_zone_state *zone, tn_chunk *chunk);

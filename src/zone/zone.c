@@ -4,6 +4,7 @@
 #include "base/sized.h"
 #include "os/checker.h"
 #include "pool/metadata.h"
+#include "pool/sampler.h"
 #include "zone/checks.h"
 
 #include <errno.h>
@@ -22,6 +23,7 @@ void tn_zone_set_up(tn_zone_state *zone, const tn_zone_options *options, tn_acco
         zone->keep_bytes = options->keep_bytes ? options->keep_bytes : TN_ZONE_KEEP_BYTES;
     zone->is_debugged = TN_PEEK(tn_zones_are_debugged);
     zone->is_checked = zone->is_debugged || tn_checker_is_present;
+    zone->is_sampled = tn_is_sampling();
     tn_zone_move_cursor(zone, tn_zone_floor(zone));
 }
 
@@ -158,39 +160,78 @@ static char *place(tn_zone_state *zone, size_t alignment, size_t size, size_t sl
     if (!chunk)
         return NULL;
     block = tn_align_up((char *)(chunk + 1) + red, alignment);
+    chunk->used_bytes = size;
     if (tn_chunk_end(chunk) - (block + size) >= tn_zone_run_end(zone) - zone->bump.impl_cursor) {
+        if (zone->current)
+            zone->current->used_bytes = (size_t)(zone->bump.impl_cursor - tn_zone_run_start(zone));
         zone->current = chunk;
         tn_zone_move_cursor(zone, block + size);
     }
     return block;
 }
 
+static void end_sample(void *sample)
+{
+    tn_sample_end((uintptr_t)sample);
+}
+
+/* A sample is in use until its cleanup runs. With no room for that it only counts as allocated. */
+static void meter(tn_zone_state *zone, size_t size)
+{
+    size_t weight_bytes = tn_meter_add(&tn_thread_meter, size);
+    tn_sample sample = weight_bytes ? tn_sample_take(TN_PART_ZONE, size, weight_bytes) : 0;
+    void *record = sample ? place(zone, TN_ZONE_ALIGNMENT, sizeof(tn_cleanup), 0) : NULL;
+    if (!record) {
+        tn_sample_end(sample);
+        return;
+    }
+    tn_checker_set(record, sizeof(tn_cleanup), TN_ACCESS_UNWRITTEN);
+    tn_zone_push_cleanup(zone, record, end_sample, (void *)sample);
+}
+
+/* For bytes that have just been allocated. */
 static void reveal(tn_zone_state *zone, char *start, size_t size)
 {
-    tn_zone_start_epoch(zone);
-    tn_checker_set(start, size, TN_ACCESS_UNWRITTEN);
+    if (zone->is_checked || zone->is_sampled)
+        tn_zone_start_epoch(zone);
+    if (zone->is_checked)
+        tn_checker_set(start, size, TN_ACCESS_UNWRITTEN);
+    if (zone->is_sampled)
+        meter(zone, size);
 }
 
 static void *alloc(tn_zone_state *zone, size_t alignment, size_t size, size_t slack)
 {
     if (zone->is_debugged)
         tn_zone_check_alloc(zone);
+    zone->is_sampled = tn_is_sampling();
     bool is_possible = tn_max(size, alignment) <= TN_SPAN_MAX_BYTES;
     do {
         char *block = is_possible ? place(zone, alignment, rounded(size), slack) : NULL;
-        if (block && zone->is_checked)
+        if (block) {
             reveal(zone, block, size);
-        if (block)
             return block;
+        }
     } while (zone->handler && zone->handler(&zone->bump, size, zone->handler_context));
     return tn_fail(ENOMEM);
 }
 
 void *tn_impl_zone_alloc(tn_zone *bump, size_t alignment, size_t size)
 {
+    tn_zone_state *zone = tn_zone_state_of(bump);
+    char *block = bump->impl_cursor;
+    /* A sampled zone comes here for every block. */
+    if (zone->is_sampled && !zone->is_checked && alignment == TN_ZONE_ALIGNMENT &&
+        size <= tn_min(tn_thread_meter.clear_bytes, (size_t)(tn_zone_run_end(zone) - block))) {
+        tn_thread_meter.clear_bytes -= size;
+        tn_zone_start_epoch(zone);
+        bump->impl_cursor = bump->impl_limit = block + rounded(size);
+        return block;
+    }
     if (!tn_is_power_of_two(alignment))
         return tn_fail(EINVAL);
-    return alloc(tn_zone_state_of(bump), alignment, size, 0);
+    TN_NOTE_CALLER();
+    return alloc(zone, alignment, size, 0);
 }
 
 /* Returns how far `block` could reach if it grew where it is. */
@@ -211,8 +252,9 @@ static bool grow_in_place(tn_zone_state *zone, char *block, size_t old_size, siz
         tn_zone_check_alloc(zone);
     if (block + rounded(old_size) == zone->bump.impl_cursor)
         tn_zone_move_cursor(zone, block + rounded(new_size));
-    if (zone->is_checked)
-        reveal(zone, block + old_size, new_size - old_size);
+    else if (zone->used != zone->current && tn_chunk_holds(zone->used, block))
+        zone->used->used_bytes = new_size;
+    reveal(zone, block + old_size, new_size - old_size);
     return true;
 }
 
@@ -222,7 +264,7 @@ static void shrink(tn_zone_state *zone, char *block, size_t old_size, size_t new
     if (zone->is_checked)
         tn_zone_scrub(zone, block + new_size, block + old_size);
     else if (block + rounded(old_size) == zone->bump.impl_cursor)
-        zone->bump.impl_cursor = block + rounded(new_size);
+        tn_zone_move_cursor(zone, block + rounded(new_size));
 }
 
 static void *resize(tn_zone_state *zone, char *block, size_t old_size, size_t new_size,
@@ -241,6 +283,7 @@ static void *resize(tn_zone_state *zone, char *block, size_t old_size, size_t ne
 
 void *tn_zone_realloc(tn_zone *bump, void *block, size_t old_size, size_t new_size)
 {
+    TN_NOTE_CALLER();
     return resize(tn_zone_state_of(bump), block, old_size, new_size, TN_ZONE_ALIGNMENT);
 }
 
@@ -249,6 +292,7 @@ static void *resize_in_zone(void *zone, void *block, size_t old_size, size_t new
 {
     if (!tn_is_power_of_two(alignment))
         return tn_fail(EINVAL);
+    TN_NOTE_CALLER();
     block = block || new_size ? resize(zone, block, old_size, new_size, alignment) : NULL;
     return new_size ? block : NULL;
 }

@@ -20,7 +20,11 @@ static void each_flag_overrides_its_variable(void **state)
     (void)state;
     for (tn_option option = 0; option < TN_OPTION_COUNT; option++) {
         const tn_option_spec *spec = &tn_option_specs[option];
-        if (spec->form == TN_FORM_SWITCH) {
+        if (spec->form == TN_FORM_TEXT) {
+            assert_flag_sets(spec, "--", " /dev/null", "/dev/null\n");
+        } else if (spec->form == TN_FORM_SIGNAL) {
+            assert_flag_sets(spec, "--", " SIGUSR2", "SIGUSR2\n");
+        } else if (spec->form == TN_FORM_SWITCH || spec->form == TN_FORM_SWITCH_OR_TEXT) {
             assert_flag_sets(spec, "--", "", "1\n");
             assert_flag_sets(spec, "--no-", "", "0\n");
             assert_flag_sets(spec, "--", "=off", "off\n");
@@ -91,18 +95,24 @@ static void help_lists_every_option(void **state)
 static void the_manual_has_exactly_the_option_table(void **state)
 {
     (void)state;
-    char table[4096];
+    char table[8192];
     FILE *stream = fmemopen(table, sizeof table, "w");
     assert_non_null(stream);
     for (tn_option option = 0; option < TN_OPTION_COUNT; option++) {
         const tn_option_spec *spec = &tn_option_specs[option];
-        static const char *const arguments[] = {
-            [TN_FORM_SWITCH] = "", [TN_FORM_COUNT] = " N", [TN_FORM_SIZE] = " SIZE"};
+        static const char *const arguments[] = {[TN_FORM_SWITCH] = "",
+                                                [TN_FORM_COUNT] = " N",
+                                                [TN_FORM_SIZE] = " SIZE",
+                                                [TN_FORM_SIGNAL] = " SIGNAL"};
         if (spec->form == TN_FORM_CHOICE)
             fprintf(stream, "| `--%s {%s}` |", spec->flag, spec->choices);
+        else if (spec->noun)
+            fprintf(stream, spec->form == TN_FORM_TEXT ? "| `--%s %s` |" : "| `--%s[=%s]` |",
+                    spec->flag, spec->noun);
         else
             fprintf(stream, "| `--%s%s` |", spec->flag, arguments[spec->form]);
-        fprintf(stream, " `%s` | %s | %s |\n", spec->variable, spec->initial, spec->help);
+        fprintf(stream, " `%s` | %s | %s |\n", spec->variable,
+                *spec->initial ? spec->initial : "none", spec->help);
     }
     assert_int_equal(fclose(stream), 0);
     assert_int_equal(setenv("manual", MANUAL_PATH, 1), 0);

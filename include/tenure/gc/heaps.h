@@ -5,6 +5,8 @@
 #include <tenure/pool.h>
 
 typedef struct tn_gc tn_gc;
+typedef struct tn_namer tn_namer;
+typedef struct tn_frames tn_frames;
 
 /* The part of an attached thread's state that inline code reads. */
 typedef struct tn_mutator {
@@ -100,6 +102,11 @@ typedef struct tn_gc_options {
      * tn_gc_compact and the full collections that the heap starts give way at their next safe step,
      * and an allocation that needed one fails. Having one makes compaction slower. */
     const volatile uint32_t *hurry;
+
+    /* For snapshots and profiles: see <tenure/gc/names.h>. */
+    void (*name_object)(tn_namer *namer, const void *object, void *context);
+    void (*name_frames)(tn_frames *frames, void *context);
+    void *naming_context;
 } tn_gc_options;
 
 TN_API tn_gc *tn_impl_gc_create(const tn_gc_options *options, size_t options_size);

@@ -74,6 +74,9 @@ typedef struct tn_type_spec {
     tn_tail tail;
     unsigned id; /* 1 to TN_TYPE_ID_MAX, for tn_id_of; the default is the lowest that is free */
 
+    /* For snapshots, as in "left, right": the fixed part's slots, in the order that they lie in. */
+    const char *slot_names;
+
     /* Fields that keep nothing alive. When its target dies, such a field becomes NULL, and a value
      * keeps its tag bits. Each is a reference unless it is also in `values`. See tn_load_weak. */
     uint64_t weak;

@@ -1,0 +1,176 @@
+/* Paths, and standard error. */
+#include "inspect/destination.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Well above the descriptors that programs and shells name by number. */
+#define PRIVATE_FD_MIN 500
+
+/* ---- Descriptors ---- */
+
+bool tn_file_is_intact(const tn_file *file)
+{
+    struct stat status;
+    return file->fd >= 0 && fstat(file->fd, &status) == 0 && status.st_dev == file->device &&
+           status.st_ino == file->inode;
+}
+
+static tn_file copy_of(int fd)
+{
+    struct stat status;
+    if (fstat(fd, &status) != 0)
+        return (tn_file){.fd = -1};
+    int copy = fcntl(fd, F_DUPFD_CLOEXEC, PRIVATE_FD_MIN);
+    return (tn_file){copy < 0 ? fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1) : copy, status.st_dev,
+                     status.st_ino};
+}
+
+static tn_file kept_error;
+static bool has_kept_error;
+
+void tn_keep_standard_error(void)
+{
+    if (!has_kept_error)
+        kept_error = copy_of(STDERR_FILENO);
+    has_kept_error = true;
+}
+
+int tn_standard_error(void)
+{
+    tn_file own = {STDERR_FILENO, kept_error.device, kept_error.inode};
+    return !has_kept_error                  ? STDERR_FILENO
+           : tn_file_is_intact(&kept_error) ? kept_error.fd
+           : tn_file_is_intact(&own)        ? STDERR_FILENO
+                                            : -1;
+}
+
+/* ---- Paths ---- */
+
+/* Devices and pipes are shared as they are, and never cut or renamed. */
+static bool is_stream(const char *path)
+{
+    struct stat status;
+    return !strncmp(path, "/dev/std", 8) || !strncmp(path, "/dev/fd/", 8) ||
+           (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
+}
+
+static const char *extension_of(const char *path)
+{
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *dot = *name ? strrchr(name + 1, '.') : NULL;
+    return dot ? dot : name + strlen(name);
+}
+
+static void add_folder(tn_text *pattern, const char *folder)
+{
+    for (; *folder; folder++)
+        tn_text_add(pattern, *folder == '%' ? "%c%%" : "%c", *folder);
+    tn_text_add(pattern, "/");
+}
+
+void tn_destination_set(tn_destination *destination, const char *what, const char *path)
+{
+    *destination = (tn_destination){.what = what};
+    if (!path)
+        return;
+    tn_text pattern = {destination->pattern, sizeof destination->pattern};
+    char folder[PATH_MAX];
+    const char *home = secure_getenv("HOME"), *rest = path;
+    if (!strncmp(path, "~/", 2) && home) { /* a shell leaves it alone after an equals sign */
+        add_folder(&pattern, home);
+        rest += 2;
+    } else if (*path != '/' && getcwd(folder, sizeof folder)) {
+        add_folder(&pattern, folder);
+    }
+    const char *extension = extension_of(rest);
+    tn_text_add(&pattern, "%.*s", (int)(extension - rest), rest);
+    if (!strstr(path, "%p") && !strstr(path, "%{") && !is_stream(path))
+        tn_text_add(&pattern, "%%{%d}", (int)getpid());
+    tn_text_add(&pattern, "%s", extension);
+}
+
+bool tn_destination_is_json(const tn_destination *destination)
+{
+    return !strcasecmp(extension_of(destination->pattern), ".json");
+}
+
+/* Returns false if it is too long. */
+static bool expand(const char *pattern, char path[static PATH_MAX])
+{
+    tn_text text = {path, PATH_MAX};
+    char digits[TN_DECIMAL_BYTES];
+    const char *own = tn_decimal(digits, (uint64_t)getpid());
+    bool was_cut = strlen(pattern) == PATH_MAX - 1;
+    for (const char *at = pattern; *at; at++) {
+        const char *end = at[0] == '%' && at[1] == '{' ? strchr(at, '}') : NULL;
+        if (end) {
+            if (strncmp(at + 2, own, strlen(own)) != 0 || at + 2 + strlen(own) != end)
+                tn_text_add(&text, ".%s", own);
+            at = end;
+        } else if (at[0] == '%' && at[1] == 'p') {
+            tn_text_add(&text, "%s", own);
+            at++;
+        } else {
+            tn_text_add(&text, "%c", *at);
+            at += at[0] == '%' && at[1] == '%';
+        }
+    }
+    return !was_cut && text.room > 1;
+}
+
+static void keep_earlier(tn_destination *destination, const char *path)
+{
+    if (__atomic_exchange_n(&destination->writer, getpid(), __ATOMIC_RELAXED) != getpid()) {
+        TN_POKE(destination->kept_count, 0);
+        return;
+    }
+    char kept[PATH_MAX + 16];
+    const char *extension = extension_of(path);
+    tn_text_add(&(tn_text){kept, sizeof kept}, "%.*s.%u%s", (int)(extension - path), path,
+                __atomic_add_fetch(&destination->kept_count, 1, __ATOMIC_RELAXED), extension);
+    (void)rename(path, kept); /* the user may have taken it away */
+}
+
+tn_file tn_destination_open(tn_destination *destination, bool appends, char path[static PATH_MAX])
+{
+    if (!*destination->pattern) {
+        tn_text_cut(path, PATH_MAX, "standard error");
+        return copy_of(tn_standard_error());
+    }
+    if (!expand(destination->pattern, path)) {
+        errno = ENAMETOOLONG;
+        return (tn_file){.fd = -1};
+    }
+    appends |= is_stream(path);
+    if (!appends)
+        keep_earlier(destination, path);
+    int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | (appends ? O_APPEND : O_TRUNC), 0666);
+    if (fd < 0)
+        return (tn_file){.fd = -1};
+    tn_file file = copy_of(fd);
+    close(fd);
+    return file;
+}
+
+/* glibc's strerror may allocate, to translate. */
+static const char *error_text(int error)
+{
+#ifdef __GLIBC__
+    return strerrordesc_np(error);
+#else
+    return strerror(error);
+#endif
+}
+
+void tn_destination_complain(tn_destination *destination, const char *path, int error)
+{
+    if (!__atomic_exchange_n(&destination->has_complained, true, __ATOMIC_RELAXED))
+        tn_print(tn_standard_error(), "tenure: cannot write the %s to %.300s: %s",
+                 destination->what, path, error_text(error));
+}

@@ -1,0 +1,20 @@
+/* A survey (pool/survey.h), completed by what the heaps know of their spans. */
+#ifndef TN_INSPECT_PLOTS_H
+#define TN_INSPECT_PLOTS_H
+
+#include "pool/survey.h"
+
+/* `holder` is a zone's name, a collected heap, or else NULL. */
+typedef void tn_held_plot_visitor(void *context, tn_plot plot, const void *holder);
+
+/* The heaps have been asked to note their spans. */
+void tn_plots_visit(tn_held_plot_visitor *visit, void *context);
+
+/* What the kernel counts for the process. Zero if it will not say. */
+typedef struct tn_residence {
+    size_t bytes, anonymous_bytes;
+} tn_residence;
+
+tn_residence tn_read_residence(void);
+
+#endif

@@ -1,0 +1,24 @@
+#include "os/reader.h"
+
+#include <fcntl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+tn_reader tn_os_open_reader(void)
+{
+    tn_reader reader;
+    return pipe2(reader.fds, O_CLOEXEC) == 0 ? reader : (tn_reader){{-1, -1}};
+}
+
+void tn_os_close_reader(const tn_reader *reader)
+{
+    close(reader->fds[0]);
+    close(reader->fds[1]);
+}
+
+/* The bare call, since a sanitizer's `write` would judge the read. */
+bool tn_os_read(const tn_reader *reader, void *to, const void *from, size_t size)
+{
+    long count = syscall(SYS_write, reader->fds[1], from, size);
+    return count > 0 && read(reader->fds[0], to, (size_t)count) == (ssize_t)size;
+}
