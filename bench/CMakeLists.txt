@@ -51,6 +51,8 @@ target_compile_definitions(bench_pairs-malloc PRIVATE TAKE=TAKE_MALLOC GIVE=free
 target_compile_definitions(bench_pairs-primary PRIVATE TAKE=TAKE_PRIMARY GIVE=tn_free)
 target_compile_definitions(bench_pairs-kind PRIVATE TAKE=TAKE_KIND GIVE=tn_free)
 
+bench_program(snapshot inspection/snapshot.c tenure::static)
+
 set(bench_tenure_library tenure::static)
 set(bench_boehm_library PkgConfig::BOEHM)
 

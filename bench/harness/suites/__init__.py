@@ -12,6 +12,7 @@ from . import (
     collector_scale,
     collector_strain,
     footprint,
+    inspection,
     js_programs,
     js_scaling,
     js_startup,
@@ -20,6 +21,7 @@ from . import (
     pairs,
     patterns,
     programs,
+    snapshot,
     zone,
 )
 
@@ -57,4 +59,6 @@ SUITES = {
         needs_peers=False,
         prepare=js_scaling.prepare,
     ),
+    "inspection": Suite(inspection.workloads, inspection.report, prepare=inspection.prepare),
+    "snapshot": Suite(snapshot.workloads, snapshot.report, needs_peers=False),
 }
