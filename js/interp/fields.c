@@ -39,7 +39,9 @@ static void learn(js_runtime *rt, uint16_t *pc, js_site *site, js_object *object
     if (known && known->kind == JS_SITE_ENTRY && known->index != learned->index &&
         keeps_moving(pc)) {
         give_up(rt, site);
-    } else if (known == site) {
+        return;
+    }
+    if (known == site) {
         rewrite(rt, site, learned);
     } else if (known) {
         js_copy_site(rt, js_as_cell(site->target), known, learned);

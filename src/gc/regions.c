@@ -206,8 +206,10 @@ static void visit_block(void *context, gc_block *block)
 void gc_regions_visit_slots(gc_regions *regions, gc_slot_visitor *visit, void *context)
 {
     gc_visit_outside_slots(regions->gc, visit, context);
-    if (!regions->list)
+    if (!regions->list) {
         gc_visit_blocks(regions->gc, visit_block, &(slot_visit){regions->gc, visit, context});
+        return;
+    }
     for (size_t i = 0; i < regions->count; i++)
         visit(context, gc_slot_of_entry(regions->list[i]));
 }

@@ -78,7 +78,7 @@ static const char *next_name(const char *name)
     return name + strlen(name) + 1;
 }
 
-/* Returns the size of a type's `name`, and writes it unless `to`, which is zeroed, is NULL. */
+/* Returns the size of a type's `name`, and writes it unless `to` is NULL; that is zeroed. */
 static size_t pack_names(const tn_type_spec *spec, char *to)
 {
     static const char separators[] = ", \t\n";
@@ -86,7 +86,7 @@ static size_t pack_names(const tn_type_spec *spec, char *to)
     size_t size = 0, length = strlen(name);
     do {
         if (to)
-            memcpy(to + size, name, length);
+            *(char *)mempcpy(to + size, name, length) = '\0';
         size += length + 1;
         name = rest + strspn(rest, separators);
         length = strcspn(name, separators);

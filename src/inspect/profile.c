@@ -114,7 +114,8 @@ static void put_places(tn_output *out, const tn_sites *sites)
     uint64_t id = 0;
     TN_VECTOR_EACH (const tn_named_module, named, &sites->modules) {
         message m = {0};
-        ADD_NUMBERS(&m, ++id, named->module.start, named->module.end, named->module.file_offset,
+        id++;
+        ADD_NUMBERS(&m, id, named->module.start, named->module.end, named->module.file_offset,
                     named->path);
         add_number(&m, HAS_FUNCTIONS, true);
         put_field(out, MAPPING, m.bytes, m.length);
@@ -122,7 +123,8 @@ static void put_places(tn_output *out, const tn_sites *sites)
     id = 0;
     TN_VECTOR_EACH (const tn_location, location, &sites->locations) {
         message m = {0}, line = {0};
-        ADD_NUMBERS(&m, ++id, tn_sites_function(sites, location->function)->module,
+        id++;
+        ADD_NUMBERS(&m, id, tn_sites_function(sites, location->function)->module,
                     location->address);
         ADD_NUMBERS(&line, location->function, location->line);
         add_message(&m, LINE, &line);
@@ -133,7 +135,8 @@ static void put_places(tn_output *out, const tn_sites *sites)
     id = 0;
     TN_VECTOR_EACH (const tn_function, function, &sites->functions) {
         message m = {0};
-        ADD_NUMBERS(&m, ++id, function->name, function->start ? function->name : 0, function->file);
+        id++;
+        ADD_NUMBERS(&m, id, function->name, function->start ? function->name : 0, function->file);
         put_field(out, FUNCTION, m.bytes, m.length);
     }
 }

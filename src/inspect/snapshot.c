@@ -184,14 +184,13 @@ void tn_put_snapshot(tn_output *out, tn_gc *gc)
     snapshot s = {.out = out,
                   .name_room_bytes =
                       tn_max(NAMES_LEAST_BYTES, gc->stats.live_bytes / HEAP_BYTES_PER_NAME_BYTE)};
-    if (!gc_graph_open(&s.graph, gc))
-        tn_output_fail(out, ENOMEM);
-    else if (s.graph.object_count > UINT32_MAX / NODE_FIELD_COUNT)
+    bool is_open = gc_graph_open(&s.graph, gc);
+    if (is_open && s.graph.object_count > UINT32_MAX / NODE_FIELD_COUNT)
         tn_output_fail(out, EOVERFLOW);
-    else if (!gc_ids_assign(&s.graph, &s.odd_ids))
-        tn_output_fail(out, ENOMEM);
-    else
+    else if (is_open && gc_ids_assign(&s.graph, &s.odd_ids))
         put_all(&s);
+    else
+        tn_output_fail(out, ENOMEM);
     gc_graph_close(&s.graph);
     tn_map_destroy(&s.odd_ids);
     tn_catalog_destroy(&s.names);

@@ -137,7 +137,7 @@ static char letter_of(const map *m, const cell *c, bool is_fill)
     };
     size_t ninths =
         tn_clamp((c->used_bytes * 9 + m->cell_bytes / 2) / m->cell_bytes, c->used_bytes > 0, 9);
-    return is_fill ? (char)('0' + ninths) : letters[c->kind];
+    return *(is_fill ? &"0123456789"[ninths] : &letters[c->kind]);
 }
 
 static void put_cells(tn_output *out, const map *m, const cell *first, const cell *end,

@@ -39,8 +39,8 @@ def workloads(setup: Setup) -> list[Workload]:
 
 def cost(result: Result, workload: str, mode: str) -> float:
     """The median of each round's ratio: the costs are smaller than the machine's drift."""
-    runs = result.samples[workload]
-    return statistics.median(on["seconds"] / off["seconds"] for on, off in zip(runs[mode], runs[TENURE]))
+    rounds = zip(result.samples[workload][mode], result.samples[workload][TENURE])
+    return statistics.median(on["seconds"] / off["seconds"] for on, off in rounds)
 
 
 def report(result: Result) -> Report:

@@ -26,8 +26,10 @@ static uint32_t word_number(jit_emitter *e, uint64_t word)
 static uint32_t object_number(const jit_node *node, const jit_node *object)
 {
     uint32_t number = 0;
-    for (const jit_state *state = node->state; state->object != object; state = state->outer)
+    const jit_state *state = node->state;
+    for (; state && state->object != object; state = state->outer)
         number++;
+    JS_ASSERT(state);
     return number;
 }
 

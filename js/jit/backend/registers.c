@@ -46,6 +46,7 @@ void jit_hold(jit_allocator *a, js_reg reg, jit_node *value)
 
 static void release(jit_allocator *a, js_reg reg)
 {
+    JS_ASSERT(reg != JS_NO_REG);
     a->holders.of[reg] = NULL;
     a->held &= ~JS_REG_BIT(reg);
 }

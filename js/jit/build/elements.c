@@ -169,7 +169,7 @@ static jit_node *access_anything(jit_builder *b, jit_node *base, jit_node *key, 
 }
 
 /* Whether typed arrays are not all that it meets is learned by failing. */
-static jit_node *access(jit_builder *b, jit_node *base, jit_node *key, jit_node *value)
+static jit_node *access_element(jit_builder *b, jit_node *base, jit_node *key, jit_node *value)
 {
     unsigned seen = jit_seen(b), failures = jit_failures(b);
     unsigned kinds = jit_note(b, JS_NOTE_KINDS) | jit_note(b, JS_NOTE_KINDS + 1) << 8;
@@ -202,14 +202,14 @@ bool jit_build_element(jit_builder *b, js_opcode opcode)
     switch (opcode) {
     case JS_OP_get_element:
     case JS_OP_get_element_typed:
-        jit_finish(b, access(b, jit_operand(b, 1), jit_operand(b, 2), NULL));
+        jit_finish(b, access_element(b, jit_operand(b, 1), jit_operand(b, 2), NULL));
         return true;
     case JS_OP_get_element_int:
-        jit_finish(b, access(b, jit_operand(b, 1), jit_int_operand(b, 2), NULL));
+        jit_finish(b, access_element(b, jit_operand(b, 1), jit_int_operand(b, 2), NULL));
         return true;
     case JS_OP_set_element:
     case JS_OP_set_element_typed:
-        access(b, jit_operand(b, 1), jit_operand(b, 2), jit_operand(b, 3));
+        access_element(b, jit_operand(b, 1), jit_operand(b, 2), jit_operand(b, 3));
         return true;
     default:
         return false;

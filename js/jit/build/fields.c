@@ -50,6 +50,7 @@ static bool refresh_set(jit_builder *b, js_site *site, bool defines)
         (!defines && !jit_resolve_inherited(b, site->shape->prototype, site->key, &inherited)))
         return false;
     if (inherited.kind == JS_SITE_ACCESSOR) {
+        JS_ASSERT(inherited.target);
         site->kind = JS_SITE_ACCESSOR;
         site->target = ((js_accessor *)inherited.target)->setter;
         return site->target != JS_UNDEFINED;

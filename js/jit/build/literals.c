@@ -14,6 +14,7 @@ static jit_node **listed(jit_builder *b, const uint16_t *list)
 
 static jit_node *make_object(jit_builder *b, js_shape *shape, jit_node **values)
 {
+    JS_ASSERT(values || !shape->parent);
     jit_node *object = jit_new_object(b, shape, shape->root->inline_capacity, NULL);
     for (const js_shape *step = shape; step->parent; step = step->parent)
         jit_store(b,

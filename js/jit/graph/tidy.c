@@ -78,11 +78,13 @@ static void update_users(jit_graph *graph)
 
 static jit_block *common_dominator(jit_block *a, jit_block *b)
 {
-    while (a != b)
+    while (a != b) {
+        JS_ASSERT(a && b); /* the first block dominates all */
         if (a->number > b->number)
             a = a->dominator;
         else
             b = b->dominator;
+    }
     return a;
 }
 

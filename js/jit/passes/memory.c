@@ -82,14 +82,13 @@ void jit_memory_update(jit_memory *memory, jit_node *node)
 {
     if (node->effects == JIT_ANY_EFFECT) {
         KEEP_ONLY(memory, access, access->field == JIT_FIELD_IMMUTABLE);
-    } else if (node->field == JIT_FIELD_VOLATILE) {
+    } else if (node->field == JIT_FIELD_VOLATILE ||
+               (node->field == JIT_FIELD_IMMUTABLE && node->op != JIT_STORE)) {
         return;
     } else if (node->op == JIT_STORE) {
         KEEP_ONLY(memory, access, !may_overwrite(node, access));
         if (node->field != JIT_FIELD_BYTES) /* those may keep only part of the value */
             remember(memory, node);
-    } else if (node->field == JIT_FIELD_IMMUTABLE) {
-        return;
     } else if (node->op == JIT_LOAD) {
         remember(memory, node);
     } else if (node->op == JIT_CALL_C) {
