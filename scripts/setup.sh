@@ -31,6 +31,8 @@ is_present() {
     case $1 in
     # What a build needs counts wherever it came from.
     gcc | g++ | clang | cmake | make) has_command "$1" ;;
+    npm) has_command npm ;;
+    golang-go) has_command go ;;
     binutils) has_command objcopy ;;
     libc6-dev) has_header stdio.h ;;
     libcapstone-dev) has_header capstone/capstone.h ;;

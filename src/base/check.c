@@ -1,6 +1,7 @@
 #include "base/check.h"
 
 #include "base/bits.h"
+#include "base/write.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -20,8 +21,7 @@ __attribute__((format(printf, 3, 0))) static void write_line(int fd, const char 
         if ((unsigned char)line[i] < ' ')
             line[i] = '?';
     line[length++] = '\n';
-    while (write(fd, line, length) < 0 && errno == EINTR)
-        continue;
+    tn_write_all(fd, line, length);
     errno = saved_errno;
 }
 

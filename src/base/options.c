@@ -43,9 +43,9 @@ static const char *parse_form(const tn_option_spec *spec, const char *text, size
     case TN_FORM_SIGNAL:
         return tn_parse_signal(text, value);
     default:
-        if (spec->form == TN_FORM_TEXT || tn_parse_switch(text, value))
-            *value = *text ? TN_TEXT_GIVEN : TN_TEXT_OFF;
-        return NULL;
+        if (tn_parse_switch(text, value))
+            *value = tn_parse_trim(&text) ? TN_TEXT_GIVEN : TN_TEXT_OFF;
+        return spec->form == TN_FORM_TEXT && *value == TN_TEXT_ON ? "a file's name" : NULL;
     }
 }
 

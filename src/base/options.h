@@ -11,8 +11,8 @@ typedef enum tn_option_form {
     TN_FORM_SIZE,
     TN_FORM_CHOICE,
     TN_FORM_SIGNAL,
-    TN_FORM_TEXT,          /* its value is TN_TEXT_OFF if that is empty */
-    TN_FORM_SWITCH_OR_TEXT /* a word for a switch's state is no text */
+    TN_FORM_TEXT, /* in these two, a word for a switch's state is no text, and a blank one is off */
+    TN_FORM_SWITCH_OR_TEXT
 } tn_option_form;
 
 enum { TN_TEXT_OFF, TN_TEXT_ON, TN_TEXT_GIVEN };

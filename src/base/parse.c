@@ -12,6 +12,15 @@ static const char *skip_blanks(const char *text)
     return text + strspn(text, blanks);
 }
 
+size_t tn_parse_trim(const char **text)
+{
+    *text = skip_blanks(*text);
+    size_t length = strlen(*text);
+    while (length && strchr(blanks, (*text)[length - 1]))
+        length--;
+    return length;
+}
+
 static int lower(char letter)
 {
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;

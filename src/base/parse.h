@@ -19,4 +19,7 @@ const char *tn_parse_choice(const char *text, const char *choices, size_t *value
 /* A signal that means nothing to most programs, by name or number; or a word for off, as 0. */
 const char *tn_parse_signal(const char *text, size_t *value);
 
+/* Moves `*text` past its first blanks, and returns its length without its last. */
+size_t tn_parse_trim(const char **text);
+
 #endif

@@ -9,6 +9,7 @@ typedef struct inspection {
     gc_occasion occasion;
     gc_inspector *inspect;
     void *context;
+    bool has_stopped;
 } inspection;
 
 static bool roots_can_be_read(gc_mutator *mutator, gc_occasion occasion)
@@ -29,8 +30,9 @@ static bool roots_can_be_read(gc_mutator *mutator, gc_occasion occasion)
 
 static void collect_and_inspect(gc_mutator *mutator, void *argument)
 {
-    const inspection *wanted = argument;
+    inspection *wanted = argument;
     tn_gc *gc = mutator->gc;
+    wanted->has_stopped = true;
     if (!roots_can_be_read(mutator, wanted->occasion))
         return;
     gc_collect(gc, GC_COLLECT_FULL, false, "inspection");
@@ -43,7 +45,7 @@ static void collect_and_inspect(gc_mutator *mutator, void *argument)
 void gc_inspect(tn_mutator *fast, gc_inspector *inspect, void *context)
 {
     gc_stop_world(gc_mutator_of(fast), GC_ALWAYS, collect_and_inspect,
-                  &(inspection){GC_WHILE_RUNNING, inspect, context});
+                  &(inspection){GC_WHILE_RUNNING, inspect, context, false});
 }
 
 void gc_inspect_heap(tn_gc *gc, gc_occasion occasion, gc_inspector *inspect, void *context)
@@ -55,8 +57,12 @@ void gc_inspect_heap(tn_gc *gc, gc_occasion occasion, gc_inspector *inspect, voi
                    gc->budget.name.text);
         return;
     }
-    gc_stop_world(mutator, GC_ALWAYS, collect_and_inspect,
-                  &(inspection){occasion, inspect, context});
+    /* A heap's only thread has no cause to block properly, and may be waiting for this one. */
+    inspection wanted = {occasion, inspect, context, false};
+    gc_stop_world(mutator, GC_UNLESS_HELD_UP, collect_and_inspect, &wanted);
+    if (!wanted.has_stopped)
+        tn_message("cannot inspect heap \"%s\": one of its threads has not stopped",
+                   gc->budget.name.text);
     gc_detach(mutator, false);
 }
 

@@ -143,6 +143,9 @@ void gc_with_world_lock(tn_gc *gc, void (*work)(void *), void *argument);
 
 #define GC_ALWAYS UINT64_MAX
 
+/* As GC_ALWAYS, but it does nothing if some thread has not stopped within seconds. */
+#define GC_UNLESS_HELD_UP (UINT64_MAX - 1)
+
 /* Calls `work` with every attached thread parked, the calling one too, and without the heap's lock.
  * It does nothing if the heap's `stop_count` is no longer `seen_count`, unless that is GC_ALWAYS.
  */

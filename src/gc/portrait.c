@@ -45,7 +45,8 @@ void tn_name_slot(tn_namer *namer, const void *slot, const void *target, tn_slot
                   const char *name)
 {
     gc_edge_kind kind = (unsigned)role <= TN_SLOT_INTERNAL ? (gc_edge_kind)role : GC_EDGE_PROPERTY;
-    add_named(namer, slot, (gc_edge){.kind = kind, .name = name, .target = (gc_object *)target});
+    add_named(namer, slot,
+              (gc_edge){.kind = kind, .name = name ? name : "", .target = (gc_object *)target});
 }
 
 void tn_name_element(tn_namer *namer, const void *slot, const void *target, size_t index)

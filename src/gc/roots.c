@@ -4,6 +4,7 @@
 #include "base/check.h"
 #include "gc/heap.h"
 #include "gc/layout.h"
+#include "os/checker.h"
 #include "os/reader.h"
 
 #include <errno.h>
@@ -184,6 +185,8 @@ static bool is_stale(const audit *a, const range *node)
 {
     const char *start = (const char *)node->start;
     if (a->ended && start >= a->ended->low && start < a->ended->high)
+        return true;
+    if (tn_checker_forbids(start, node->count * GC_WORD))
         return true;
     uint64_t words[256];
     for (size_t first = 0; first < node->count; first += TN_COUNT_OF(words)) {

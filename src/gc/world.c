@@ -167,12 +167,13 @@ static void name_laggard(const tn_gc *gc, const gc_thread *thread)
                thread->id, name, gc->budget.name.text, HOLD_UP_SECONDS);
 }
 
-/* Returns whether it had to name the thread. */
-static bool await_parking(const tn_gc *gc, gc_thread *thread, bool may_name)
+/* Returns whether it had to name the thread. It then waits on only if `is_patient`. */
+static bool await_parking(const tn_gc *gc, gc_thread *thread, bool may_name, bool is_patient)
 {
     uint64_t start_ns = 0;
     bool has_named = false;
-    for (int state; !((state = atomic_load(&thread->state)) & GC_PARKED);) {
+    for (int state;
+         (is_patient || !has_named) && !((state = atomic_load(&thread->state)) & GC_PARKED);) {
         if (tn_os_spin_while(&thread->state, state))
             continue;
         nudge(thread);
@@ -201,11 +202,22 @@ typedef struct stop {
     void *argument;
 } stop;
 
+static void work_while_stopped(const stop *wanted)
+{
+    tn_gc *gc = wanted->mutator->gc;
+    gc->stop_count++;
+    size_t running_count = 0;
+    GC_EACH_MUTATOR (mutator, gc)
+        running_count += !atomic_load(&mutator->thread->is_blocked);
+    TN_POKE(gc->running_count, running_count);
+    wanted->work(wanted->mutator, wanted->argument);
+}
+
 static void stop_and_work(void *argument)
 {
     const stop *wanted = argument;
     tn_gc *gc = wanted->mutator->gc;
-    if (wanted->seen_count != GC_ALWAYS && wanted->seen_count != gc->stop_count)
+    if (wanted->seen_count < GC_UNLESS_HELD_UP && wanted->seen_count != gc->stop_count)
         return;
     GC_EACH_MUTATOR (mutator, gc)
         let_wake(mutator->thread);
@@ -215,16 +227,12 @@ static void stop_and_work(void *argument)
         atomic_fetch_add(&mutator->thread->state, GC_HOLD);
         gc_mutator_interrupt(mutator);
     }
-    bool may_name = true;
+    bool is_patient = wanted->seen_count != GC_UNLESS_HELD_UP, is_late = false;
     GC_EACH_MUTATOR (mutator, gc)
-        may_name &= !await_parking(gc, mutator->thread, may_name);
-
-    gc->stop_count++;
-    size_t running_count = 0;
-    GC_EACH_MUTATOR (mutator, gc)
-        running_count += !atomic_load(&mutator->thread->is_blocked);
-    TN_POKE(gc->running_count, running_count);
-    wanted->work(wanted->mutator, wanted->argument);
+        if (is_patient || !is_late)
+            is_late |= await_parking(gc, mutator->thread, !is_late, is_patient);
+    if (is_patient || !is_late)
+        work_while_stopped(wanted);
     atomic_fetch_sub(&gc->work_wanted, 1);
 
     GC_EACH_MUTATOR (mutator, gc) {
@@ -239,7 +247,7 @@ void gc_stop_world(gc_mutator *mutator, uint64_t seen_count, void (*work)(gc_mut
 {
     gc_check_may_stop(mutator);
     /* Another thread is about to do the same. Waiting for its lock would be slower to wake from. */
-    if (seen_count != GC_ALWAYS && atomic_load(&mutator->gc->world_lock.state) &&
+    if (seen_count < GC_UNLESS_HELD_UP && atomic_load(&mutator->gc->world_lock.state) &&
         !mutator->thread->ban_depth && tn_os_spin_while(&mutator->thread->state, 0)) {
         gc_safepoint(mutator);
         return;

@@ -74,6 +74,22 @@ static void add_folder(tn_text *pattern, const char *folder)
     tn_text_add(pattern, "/");
 }
 
+/* Escapes each percent sign that means nothing. Returns whether there was one for the process. */
+static bool add_part(tn_text *pattern, const char *at, const char *end)
+{
+    bool names_process = false;
+    while (at < end) {
+        size_t digit_count = at[0] == '%' && at[1] == '{' ? strspn(at + 2, "0123456789") : 0;
+        size_t length = digit_count && at[2 + digit_count] == '}'        ? digit_count + 3
+                        : at[0] == '%' && (at[1] == 'p' || at[1] == '%') ? 2
+                                                                         : 1;
+        names_process |= length > 1 && at[1] != '%';
+        tn_text_add(pattern, length == 1 && *at == '%' ? "%.*s%%" : "%.*s", (int)length, at);
+        at += length;
+    }
+    return names_process;
+}
+
 void tn_destination_set(tn_destination *destination, const char *what, const char *path)
 {
     *destination = (tn_destination){.what = what};
@@ -89,10 +105,11 @@ void tn_destination_set(tn_destination *destination, const char *what, const cha
         add_folder(&pattern, folder);
     }
     const char *extension = extension_of(rest);
-    tn_text_add(&pattern, "%.*s", (int)(extension - rest), rest);
-    if (!strstr(path, "%p") && !strstr(path, "%{") && !is_stream(path))
+    const char *end = extension + strlen(extension);
+    if (!add_part(&pattern, rest, extension) && !add_part(&(tn_text){folder, 1}, extension, end) &&
+        !is_stream(path))
         tn_text_add(&pattern, "%%{%d}", (int)getpid());
-    tn_text_add(&pattern, "%s", extension);
+    add_part(&pattern, extension, end);
 }
 
 bool tn_destination_is_json(const tn_destination *destination)

@@ -1,5 +1,6 @@
 #include "inspect/orders.h"
 
+#include "base/parse.h"
 #include "gc/client.h"
 #include "inspect/gc_log.h"
 #include "inspect/tracing.h"
@@ -171,12 +172,15 @@ static void set_path(order *ordered, const char *what, tn_option option, const c
 
 void tn_orders_hear(tn_option option, const char *text, char **entry)
 {
-    text = tn_option_get(option) == TN_TEXT_GIVEN ? text : NULL;
+    char trimmed[PATH_MAX];
+    size_t length = tn_parse_trim(&text), format;
+    tn_text_add(&(tn_text){trimmed, sizeof trimmed}, "%.*s", (int)length, text);
+    text = tn_option_get(option) == TN_TEXT_GIVEN ? trimmed : NULL;
+    bool is_format = !tn_parse_choice(trimmed, "text or json", &format);
     switch (option) {
     case TN_OPTION_HEAP_REPORT:
-        wants_json = text && !strcmp(text, "json");
-        set_path(&report, "heap report", option,
-                 wants_json || (text && !strcmp(text, "text")) ? NULL : text, entry);
+        wants_json = is_format && format;
+        set_path(&report, "heap report", option, is_format ? NULL : text, entry);
         break;
     case TN_OPTION_GC_LOG:
         set_path(&gc_log, "collection log", option, text, entry);

@@ -1,10 +1,9 @@
 #include "inspect/output.h"
 
+#include "base/write.h"
 #include "os/memory.h"
 
 #include <errno.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -50,38 +49,12 @@ bool tn_output_has_failed(const tn_output *out)
     return out->error;
 }
 
-/* A closed pipe and the limit on files' size each send a signal that would end the program.
- * Returns 0 or an errno. */
-static int write_unsignalled(int fd, const char *bytes, size_t size)
-{
-    sigset_t deadly, before;
-    sigemptyset(&deadly);
-    sigaddset(&deadly, SIGPIPE);
-    sigaddset(&deadly, SIGXFSZ);
-    pthread_sigmask(SIG_BLOCK, &deadly, &before);
-    int error = 0;
-    while (size && !error) {
-        ssize_t count = write(fd, bytes, size);
-        if (count < 0) {
-            error = errno == EINTR ? 0 : errno;
-            continue;
-        }
-        bytes += count;
-        size -= (size_t)count;
-    }
-    if (error == EPIPE || error == EFBIG)
-        sigtimedwait(&deadly, NULL, &(struct timespec){0});
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return error;
-}
-
 bool tn_output_flush(tn_output *out)
 {
     if (!out->error && out->length) {
         if (!tn_file_is_intact(&out->file))
             out->file = tn_destination_open(out->destination, true, out->path);
-        int error =
-            out->file.fd < 0 ? errno : write_unsignalled(out->file.fd, out->buffer, out->length);
+        int error = out->file.fd < 0 ? errno : tn_write_all(out->file.fd, out->buffer, out->length);
         if (error)
             tn_output_fail(out, error);
     }

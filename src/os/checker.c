@@ -3,6 +3,7 @@
 /* NOLINTBEGIN(bugprone-reserved-identifier): present only under AddressSanitizer */
 __attribute__((weak)) void __asan_poison_memory_region(const volatile void *start, size_t size);
 __attribute__((weak)) void __asan_unpoison_memory_region(const volatile void *start, size_t size);
+__attribute__((weak)) void *__asan_region_is_poisoned(void *start, size_t size);
 __attribute__((weak)) void __lsan_register_root_region(const void *start, size_t size);
 /* NOLINTEND(bugprone-reserved-identifier) */
 
@@ -49,6 +50,11 @@ void tn_checker_tell(const void *start, size_t size, tn_access access)
         __asan_poison_memory_region(start, size);
     else
         __asan_unpoison_memory_region(start, size);
+}
+
+bool tn_checker_forbids(const void *start, size_t size)
+{
+    return __asan_region_is_poisoned && __asan_region_is_poisoned((void *)start, size);
 }
 
 void tn_checker_add_roots(const void *start, size_t size)

@@ -26,6 +26,9 @@ static inline void tn_checker_set(const void *start, size_t size, tn_access acce
         tn_checker_tell(start, size, access);
 }
 
+/* Whether AddressSanitizer would stop a read of the range. */
+bool tn_checker_forbids(const void *start, size_t size);
+
 /* Makes LeakSanitizer follow the pointers in a range, as Valgrind does in every mapping. It
  * works before start-up, since the first reservation may come that early. */
 void tn_checker_add_roots(const void *start, size_t size);

@@ -87,7 +87,7 @@ static inline uint64_t tn_zone_start_epoch(tn_zone_state *zone)
 /* Readies zeroed memory as a zone, which takes over `account`. */
 void tn_zone_set_up(tn_zone_state *zone, const tn_zone_options *options, tn_account account);
 
-/* Adds a cleanup, whose record is a block of the zone. */
+/* Adds a cleanup, whose record lasts until it runs. */
 void tn_zone_push_cleanup(tn_zone_state *zone, tn_cleanup *record, void (*run)(void *argument),
                           void *argument);
 

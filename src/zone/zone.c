@@ -170,23 +170,29 @@ static char *place(tn_zone_state *zone, size_t alignment, size_t size, size_t sl
     return block;
 }
 
-static void end_sample(void *sample)
+/* A sample is in use until its cleanup runs. It lies outside the zone, where it would keep the
+ * block before it from growing in place. */
+typedef struct zone_sample {
+    tn_cleanup cleanup;
+    tn_sample sample;
+} zone_sample;
+
+static void end_sample(void *argument)
 {
-    tn_sample_end((uintptr_t)sample);
+    zone_sample *record = argument;
+    tn_sample_end(record->sample);
+    tn_metadata_free(&tn_unpaid_account, record, sizeof *record);
 }
 
-/* A sample is in use until its cleanup runs. With no room for that it only counts as allocated. */
 static void meter(tn_zone_state *zone, size_t size)
 {
     size_t weight_bytes = tn_meter_add(&tn_thread_meter, size);
-    tn_sample sample = weight_bytes ? tn_sample_take(TN_PART_ZONE, size, weight_bytes) : 0;
-    void *record = sample ? place(zone, TN_ZONE_ALIGNMENT, sizeof(tn_cleanup), 0) : NULL;
-    if (!record) {
-        tn_sample_end(sample);
+    zone_sample *record =
+        weight_bytes ? tn_metadata_alloc(&tn_unpaid_account, sizeof *record) : NULL;
+    if (!record)
         return;
-    }
-    tn_checker_set(record, sizeof(tn_cleanup), TN_ACCESS_UNWRITTEN);
-    tn_zone_push_cleanup(zone, record, end_sample, (void *)sample);
+    record->sample = tn_sample_take(TN_PART_ZONE, size, weight_bytes);
+    tn_zone_push_cleanup(zone, &record->cleanup, end_sample, record);
 }
 
 /* For bytes that have just been allocated. */
@@ -261,10 +267,13 @@ static bool grow_in_place(tn_zone_state *zone, char *block, size_t old_size, siz
 /* A checked zone's cursor never goes back but by a rewind, so that stale marks can be told. */
 static void shrink(tn_zone_state *zone, char *block, size_t old_size, size_t new_size)
 {
-    if (zone->is_checked)
+    if (zone->is_checked) {
         tn_zone_scrub(zone, block + new_size, block + old_size);
-    else if (block + rounded(old_size) == zone->bump.impl_cursor)
+    } else if (block + rounded(old_size) == zone->bump.impl_cursor) {
         tn_zone_move_cursor(zone, block + rounded(new_size));
+        if (zone->is_sampled) /* or an inline rewind could put the cursor past the limit */
+            tn_zone_start_epoch(zone);
+    }
 }
 
 static void *resize(tn_zone_state *zone, char *block, size_t old_size, size_t new_size,

@@ -1,5 +1,6 @@
 #include "base/options.h"
 
+#include <signal.h>
 #include <tenure/base.h>
 
 #include "support/child.h"
@@ -101,6 +102,33 @@ static void test_choices(void **state)
         assert_rejected(TN_OPTION_DEBUG_HEAP, bad[i]);
 }
 
+static void test_signals_as_people_type_them(void **state)
+{
+    (void)state;
+    const char *same[] = {"USR1", "usr1", "SIGUSR1", " SigUsr1\r\n", "10"};
+    const char *bad[] = {"", "SIG", "KILL", "9", "SEGV", "-10", "USR3", "1000"};
+    for (size_t i = 0; i < COUNT_OF(same); i++)
+        assert_int_equal(parsed(TN_OPTION_REPORT_SIGNAL, same[i]), SIGUSR1);
+    for (size_t i = 0; i < COUNT_OF(bad); i++)
+        assert_rejected(TN_OPTION_REPORT_SIGNAL, bad[i]);
+    assert_int_equal(parsed(TN_OPTION_REPORT_SIGNAL, "Off"), 0);
+    assert_int_equal(parsed(TN_OPTION_REPORT_SIGNAL, "40"), 40);
+}
+
+static void test_a_word_for_a_switch_names_no_file(void **state)
+{
+    (void)state;
+    const char *off[] = {"", " \r", "0", "Off"};
+    for (size_t i = 0; i < COUNT_OF(off); i++) {
+        assert_int_equal(parsed(TN_OPTION_GC_LOG, off[i]), TN_TEXT_OFF);
+        assert_int_equal(parsed(TN_OPTION_TRACE, off[i]), TN_TEXT_OFF);
+    }
+    assert_int_equal(parsed(TN_OPTION_GC_LOG, "yes"), TN_TEXT_ON);
+    assert_rejected(TN_OPTION_TRACE, "1");
+    assert_int_equal(parsed(TN_OPTION_GC_LOG, "1.log"), TN_TEXT_GIVEN);
+    assert_int_equal(parsed(TN_OPTION_TRACE, "./1"), TN_TEXT_GIVEN);
+}
+
 static void assert_child_says(child_body *body, const char *errors)
 {
     child_result result = child_run(body, NULL);
@@ -174,6 +202,8 @@ int main(void)
         cmocka_unit_test(test_sizes_as_people_type_them),
         cmocka_unit_test(test_sizes_have_their_least),
         cmocka_unit_test(test_choices),
+        cmocka_unit_test(test_signals_as_people_type_them),
+        cmocka_unit_test(test_a_word_for_a_switch_names_no_file),
         cmocka_unit_test(test_unknown_names_are_named),
         cmocka_unit_test(test_a_program_sets_options),
         cmocka_unit_test(test_a_bad_value_is_named_and_keeps_the_default),

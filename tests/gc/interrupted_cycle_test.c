@@ -9,21 +9,6 @@ enum { COUNT = 200, ITEM_ID = 100 };
 
 static fixture *heap;
 static tn_handle *handles[COUNT];
-static size_t finalized_count, released_count;
-
-static void count_finalizer(tn_mutator *mutator, void *object, void *index)
-{
-    (void)mutator;
-    REQUIRE(((struct node *)object)->value == (long)index);
-    finalized_count++;
-}
-
-static void count_release(tn_gc *gc, void *object)
-{
-    (void)gc;
-    REQUIRE((size_t)((struct node *)object)->value < COUNT);
-    released_count++;
-}
 
 /* Each item has a finalizer, a release hook, a weak slot and a weak handle. The odd ones are dead.
  */
@@ -31,7 +16,6 @@ static int reach_moment(void **state)
 {
     (void)state;
     heap = stepped_create((tn_gc_options){.exact_only = true});
-    finalized_count = released_count = 0;
     tn_mutator *m = heap->mutator;
     tn_type weak = define_type(heap, (tn_type_spec){.name = "weak", .tail = TN_TAIL_WEAK_REFS});
     tn_type item = define_type(heap, (tn_type_spec){.name = "item",

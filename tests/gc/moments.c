@@ -3,6 +3,7 @@
 #include "gc/heap.h"
 
 enum { BALLAST_COUNT = 160, FILLER_BYTES = 16 << 10, PHASE_COUNT = GC_CHOOSING + 1 };
+enum { INDEX_LIMIT = 1000 };
 enum { WEAK_HOLDER, FINALIZED, RELEASED, BALLAST_KINDS };
 
 typedef struct moment {
@@ -46,8 +47,25 @@ gc_phase phase_of(const fixture *heap)
     return TN_PEEK(heap->gc->phase);
 }
 
+size_t finalized_count, released_count;
+
+void count_finalizer(tn_mutator *mutator, void *object, void *index)
+{
+    (void)mutator;
+    REQUIRE(((struct node *)object)->value == (long)index);
+    finalized_count++;
+}
+
+void count_release(tn_gc *gc, void *object)
+{
+    (void)gc;
+    REQUIRE((size_t)((struct node *)object)->value < INDEX_LIMIT);
+    released_count++;
+}
+
 fixture *stepped_create(tn_gc_options options)
 {
+    finalized_count = released_count = 0;
     options.stress_slices = options.verify = true;
     options.stress = SIZE_MAX / 2; /* slices, but no forced collection */
     options.pause_goal_us = 1000;

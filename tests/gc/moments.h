@@ -33,6 +33,12 @@ void go_to_dry_marker(fixture *heap);
 /* Steps to the end of the cycle under way, or through a whole one if there is none. */
 void finish_cycle(fixture *heap);
 
+/* For objects that are a struct node with an index as its value, which is the finalizer's context
+ * too. stepped_create clears the counts. */
+extern size_t finalized_count, released_count;
+void count_finalizer(tn_mutator *mutator, void *object, void *index);
+void count_release(tn_gc *gc, void *object);
+
 gc_phase moment_phase(void);
 gc_phase phase_of(const fixture *heap);
 

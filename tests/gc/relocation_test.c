@@ -6,13 +6,11 @@ enum { NODES }; /* a root */
 enum { COUNT = 300 };
 
 static fixture *heap;
-static size_t finalized_count, released_count;
 
 static int set_up(void **state)
 {
     (void)state;
     heap = stepped_create((tn_gc_options){.exact_only = true});
-    finalized_count = released_count = 0;
     return 0;
 }
 
@@ -66,20 +64,6 @@ static void test_hashes_and_alignment_last(void **state)
         assert_int_equal((uintptr_t)item_at(heap, NODES, i) % 16, 0);
         assert_true(i % 3 || tn_hash_of(item_at(heap, NODES, i)) == hashes[i]);
     }
-}
-
-static void count_finalizer(tn_mutator *mutator, void *object, void *index)
-{
-    (void)mutator;
-    assert_int_equal(((struct node *)object)->value, (uintptr_t)index);
-    finalized_count++;
-}
-
-static void count_release(tn_gc *gc, void *object)
-{
-    (void)gc;
-    REQUIRE((size_t)((struct node *)object)->value < COUNT);
-    released_count++;
 }
 
 static void test_finalizers_and_release_hooks_follow(void **state)
