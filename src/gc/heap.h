@@ -122,6 +122,7 @@ struct tn_gc {
     /* For inspection. */
     gc_samples samples;
     tn_map odd_ids; /* by hash (identity.h) */
+    tn_node *twins;
     uint64_t drawn_id_count;
     uint64_t counted_ns, summary_due_ns; /* the trace's; they change while the world is stopped */
     uint64_t cycle_slices_ns;

@@ -12,6 +12,7 @@ typedef struct assignment {
     tn_vector taken;   /* a set of the class's ids, about half full */
     tn_map *by_address;
     tn_map by_hash; /* for the next snapshot */
+    tn_map twins;   /* the last snapshot's, by address */
     bool has_failed;
 } assignment;
 
@@ -25,21 +26,41 @@ static uint64_t *seen_salt_of(const gc_block *block)
     return &tn_noted_span_at(block)->holders[GC_HOLDER_SEEN_SALT];
 }
 
-static bool take(assignment *a, uint32_t id)
+/* Where the set has `id`, or would. */
+static uint32_t *place_of(const assignment *a, uint32_t id)
 {
     uint32_t *ids = a->taken.items;
     size_t at = (uint64_t)(id << (32 - CLASS_SHIFT)) * a->taken.count >> 32;
-    for (; ids[at]; at = at + 1 < a->taken.count ? at + 1 : 0)
-        if (ids[at] == id)
-            return false;
-    ids[at] = id;
-    return true;
+    while (ids[at] && ids[at] != id)
+        at = at + 1 < a->taken.count ? at + 1 : 0;
+    return &ids[at];
 }
 
 static uint32_t draw(assignment *a)
 {
     uint64_t random = tn_scramble(++a->gc->drawn_id_count);
     return a->class << CLASS_SHIFT | (uint32_t)(random & tn_low_bits(CLASS_SHIFT)) | 1;
+}
+
+/* With no room for this, the object may have another id next time. */
+static void follow_twin(tn_gc *gc, gc_object *object, uint32_t id)
+{
+    gc_anchor *anchor = gc_anchor_create(gc, GC_ANCHOR_WEAK, object, NULL, 0);
+    if (anchor) {
+        anchor->node = (tn_node){gc->twins, id};
+        gc->twins = &anchor->node;
+    }
+}
+
+static void recall_twins(assignment *a)
+{
+    for (tn_node *node; (node = a->gc->twins);) {
+        gc_anchor *anchor = TN_CONTAINER_OF(node, gc_anchor, node);
+        gc_object *object = gc_anchor_object(anchor);
+        a->has_failed |= object && !tn_map_set(&a->twins, (uintptr_t)object, node->key);
+        a->gc->twins = node->next;
+        gc_anchor_destroy(a->gc, anchor, NULL);
+    }
 }
 
 static void assign(void *context, gc_object *object)
@@ -54,16 +75,22 @@ static void assign(void *context, gc_object *object)
         return;
 
     const gc_block *block = gc_block_of(object);
-    uint32_t earlier = is_hashed ? (uint32_t)tn_map_get(&a->gc->odd_ids, hash | 1) : 0;
-    if (earlier)
-        id = earlier;
-    else if (!is_hashed && *seen_salt_of(block) == block->salt)
+    bool fills_hole = !is_hashed && *seen_salt_of(block) == block->salt;
+    uint32_t earlier = (uint32_t)tn_map_get(&a->twins, (uintptr_t)object);
+    bool is_twin = earlier || tn_map_get(&a->by_hash, hash | 1) || (fills_hole && *place_of(a, id));
+    if (is_hashed && !is_twin)
+        earlier = (uint32_t)tn_map_get(&a->gc->odd_ids, hash | 1);
+    id = earlier ? earlier : fills_hole || is_twin ? draw(a) : id;
+    while (*place_of(a, id))
         id = draw(a);
-    while (!take(a, id))
-        id = draw(a);
-    if (id != plain_id(tn_hash_of(object)))
-        a->has_failed |= !tn_map_set(a->by_address, (uintptr_t)object, id) ||
-                         !tn_map_set(&a->by_hash, hash | 1, id);
+    *place_of(a, id) = id;
+    if (id == plain_id(tn_hash_of(object)))
+        return;
+    a->has_failed |= !tn_map_set(a->by_address, (uintptr_t)object, id);
+    if (is_twin)
+        follow_twin(a->gc, object, id);
+    else
+        a->has_failed |= !tn_map_set(&a->by_hash, hash | 1, id);
 }
 
 static void mark_seen(void *unused, gc_block *block)
@@ -79,6 +106,7 @@ bool gc_ids_assign(const gc_graph *graph, tn_map *exceptions)
     if (!tn_vector_extend(&a.taken, sizeof(uint32_t),
                           graph->object_count / CLASS_COUNT * 2 + SPARE_CAPACITY))
         return false;
+    recall_twins(&a);
     for (; a.class < CLASS_COUNT; a.class ++) {
         memset(a.taken.items, 0, a.taken.count * sizeof(uint32_t));
         a.wants_hashed = true;
@@ -88,6 +116,7 @@ bool gc_ids_assign(const gc_graph *graph, tn_map *exceptions)
     }
     gc_visit_blocks(gc, mark_seen, NULL);
     tn_vector_destroy(&a.taken);
+    tn_map_destroy(&a.twins);
     tn_map_destroy(&gc->odd_ids);
     gc->odd_ids = a.by_hash;
     return !a.has_failed;

@@ -3,6 +3,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -143,15 +145,30 @@ static bool expand(const char *pattern, char path[static PATH_MAX])
 
 static void keep_earlier(tn_destination *destination, const char *path)
 {
-    if (__atomic_exchange_n(&destination->writer, getpid(), __ATOMIC_RELAXED) != getpid()) {
-        TN_POKE(destination->kept_count, 0);
+    if (destination->writer != getpid()) {
+        destination->writer = getpid();
+        destination->kept_count = 0;
         return;
     }
     char kept[PATH_MAX + 16];
     const char *extension = extension_of(path);
     tn_text_add(&(tn_text){kept, sizeof kept}, "%.*s.%u%s", (int)(extension - path), path,
-                __atomic_add_fetch(&destination->kept_count, 1, __ATOMIC_RELAXED), extension);
+                ++destination->kept_count, extension);
     (void)rename(path, kept); /* the user may have taken it away */
+}
+
+/* One thread at a time, or two could open the same file. */
+static int open_anew(tn_destination *destination, const char *path)
+{
+    while (__atomic_exchange_n(&destination->opener, getpid(), __ATOMIC_ACQUIRE) == getpid())
+        sched_yield();
+    int cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    keep_earlier(destination, path);
+    int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | O_TRUNC, 0666);
+    __atomic_store_n(&destination->opener, 0, __ATOMIC_RELEASE);
+    pthread_setcancelstate(cancel_state, NULL);
+    return fd;
 }
 
 tn_file tn_destination_open(tn_destination *destination, bool appends, char path[static PATH_MAX])
@@ -164,10 +181,9 @@ tn_file tn_destination_open(tn_destination *destination, bool appends, char path
         errno = ENAMETOOLONG;
         return (tn_file){.fd = -1};
     }
-    appends |= is_stream(path);
-    if (!appends)
-        keep_earlier(destination, path);
-    int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | (appends ? O_APPEND : O_TRUNC), 0666);
+    int fd = appends || is_stream(path)
+                 ? open(path, O_WRONLY | O_CREAT | O_CLOEXEC | O_APPEND, 0666)
+                 : open_anew(destination, path);
     if (fd < 0)
         return (tn_file){.fd = -1};
     tn_file file = copy_of(fd);

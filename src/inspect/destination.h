@@ -10,6 +10,7 @@
 typedef struct tn_destination {
     const char *what; /* for the message */
     bool has_complained;
+    pid_t opener;        /* a lock on the next two, which a forked child finds free */
     pid_t writer;        /* the last process to write there */
     unsigned kept_count; /* of that one's earlier files */
 

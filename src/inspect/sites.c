@@ -107,7 +107,7 @@ static void copy_sites(const tn_samples *samples, void *context)
 static void name_function(void *context, const char *name, uintptr_t start, size_t size)
 {
     reading *r = context;
-    size_t position = size ? tn_map_get(&r->functions, start) : 0;
+    size_t position = size && !strstr(name, ".localalias") ? tn_map_get(&r->functions, start) : 0;
     if (position && !tn_sites_function(r->sites, position)->name)
         tn_sites_function(r->sites, position)->name = tn_sites_add_text(r->sites, name);
 }
@@ -178,15 +178,17 @@ static bool is_allocator(const char *name)
     static const char starts[][16] = {"tn_impl_",  "tn_new",      "tn_zone_",
                                       "tn_heap_",  "tn_scratch_", "tn_primary_",
                                       "tn_route_", "_Znwm",       "_Znam"};
-    static const char wholes[][16] = {"malloc",     "calloc",        "realloc",   "posix_memalign",
-                                      "memalign",   "aligned_alloc", "tn_malloc", "tn_calloc",
-                                      "tn_realloc", "tn_allocate",   "tn_resize"};
+    static const char wholes[][20] = {
+        "tn_aligned_alloc", "reallocarray", "valloc",         "pvalloc",     "malloc",
+        "calloc",           "realloc",      "posix_memalign", "memalign",    "aligned_alloc",
+        "tn_malloc",        "tn_calloc",    "tn_realloc",     "tn_allocate", "tn_resize"};
     bool is_found = false;
     name += strncmp(name, "__libc_", 7) ? 0 : 7; /* the drop-in's aliases */
     for (size_t i = 0; i < TN_COUNT_OF(starts); i++)
         is_found |= !strncmp(name, starts[i], strlen(starts[i]));
+    size_t length = strcspn(name, "."); /* a compiler may add a suffix */
     for (size_t i = 0; i < TN_COUNT_OF(wholes); i++)
-        is_found |= !strcmp(name, wholes[i]);
+        is_found |= strlen(wholes[i]) == length && !strncmp(name, wholes[i], length);
     return is_found;
 }
 
