@@ -26,7 +26,7 @@ struct editor {
     char *history_path; /* or NULL */
 
     editor_idle *idle;
-    void *context;
+    tn_js *js;
     const char *prompt;
     bool is_cancelled;
     char *plain_line;
@@ -47,7 +47,7 @@ static ssize_t read_byte(editor *self, char *byte)
 {
     int ready;
     do
-        ready = wait_for(STDIN_FILENO, self->idle(self->context));
+        ready = wait_for(self->js, STDIN_FILENO, self->idle(self->js));
     while (!ready);
     self->is_cancelled = ready < 0;
     return ready < 0 ? -1 : read(STDIN_FILENO, byte, 1);
@@ -99,9 +99,9 @@ static void start_libedit(editor *self)
     self->el_set(self->line_editor, EL_GETCFN, read_character);
 }
 
-editor *editor_open(editor_idle *idle, void *context)
+editor *editor_open(editor_idle *idle, tn_js *js)
 {
-    the_editor = (editor){.idle = idle, .context = context};
+    the_editor = (editor){.idle = idle, .js = js};
     if (isatty(STDIN_FILENO) && isatty(STDOUT_FILENO))
         start_libedit(&the_editor);
     return &the_editor;
@@ -117,13 +117,19 @@ void editor_close(editor *self)
     free(self->plain_line);
 }
 
+static void *get_line(void *context)
+{
+    editor *self = context;
+    errno = 0;
+    return getline(&self->plain_line, &self->plain_capacity, stdin) >= 0 ? self->plain_line : NULL;
+}
+
 static const char *read_plainly(editor *self)
 {
-    self->idle(self->context);
+    self->idle(self->js);
     if (isatty(STDIN_FILENO))
         fputs(self->prompt, stderr);
-    errno = 0;
-    if (getline(&self->plain_line, &self->plain_capacity, stdin) >= 0)
+    if (tn_gc_blocking(mutator_of(self->js), get_line, self))
         return self->plain_line;
     self->is_cancelled = errno == EINTR;
     clearerr(stdin);

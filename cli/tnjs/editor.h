@@ -2,16 +2,15 @@
 #ifndef TNJS_EDITOR_H
 #define TNJS_EDITOR_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include <tenure/js.h>
 
 /* Does what is due while the user types. Returns the nanoseconds until more is, or -1. */
-typedef int64_t editor_idle(void *context);
+typedef int64_t editor_idle(tn_js *js);
 
 typedef struct editor editor;
 
 /* Ends the process if memory runs out. */
-editor *editor_open(editor_idle *idle, void *context);
+editor *editor_open(editor_idle *idle, tn_js *js);
 
 void editor_close(editor *self);
 

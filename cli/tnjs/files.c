@@ -54,17 +54,31 @@ tn_js_value throw_read_error(tn_js *js, const char *path, int error)
                              max_read_size(js) < MAX_FILE_BYTES ? "the memory limit" : "2 GiB");
 }
 
+typedef struct file_reading {
+    const char *path;
+    size_t max_size;
+    contents read;
+    int error;
+} file_reading;
+
+static void *read_blocked(void *context)
+{
+    file_reading *file = context;
+    FILE *stream = file->path ? fopen(file->path, "rbe") : stdin;
+    file->error = stream ? read_stream(stream, file->max_size, &file->read) : errno;
+    if (stream && file->path)
+        fclose(stream);
+    return NULL;
+}
+
 contents read_file(tn_js *js, const char *path)
 {
-    contents read = {0};
-    FILE *stream = path ? fopen(path, "rbe") : stdin;
-    int error = stream ? read_stream(stream, max_read_size(js), &read) : errno;
-    if (stream && path)
-        fclose(stream);
-    if (!error)
-        return read;
-    free(read.bytes);
-    throw_read_error(js, path, error);
+    file_reading file = {.path = path, .max_size = max_read_size(js)};
+    tn_gc_blocking(mutator_of(js), read_blocked, &file);
+    if (!file.error)
+        return file.read;
+    free(file.read.bytes);
+    throw_read_error(js, path, file.error);
     return (contents){0};
 }
 

@@ -79,6 +79,22 @@ static int take_rest(input_state *input, size_t max_size, contents *text)
     return read_stream(stdin, max_size, text);
 }
 
+typedef struct input_reading {
+    input_state *input;
+    size_t max_size;
+    contents *text;
+    bool is_line, has_ending;
+    int error;
+} input_reading;
+
+static void *take_blocked(void *context)
+{
+    input_reading *r = context;
+    r->error = r->is_line ? take_line(r->input, r->max_size, r->text, &r->has_ending)
+                          : take_rest(r->input, r->max_size, r->text);
+    return NULL;
+}
+
 tn_js_value read_input(tn_js *js, bool is_line)
 {
     input_state *input = &shell_of(js)->input;
@@ -88,15 +104,14 @@ tn_js_value read_input(tn_js *js, bool is_line)
     if (input->mark)
         text.size = (size_t)(stpcpy(text.bytes, input->mark) - text.bytes);
     fflush(stdout);
-    bool has_ending = false;
-    int error = is_line ? take_line(input, max_read_size(js), &text, &has_ending)
-                        : take_rest(input, max_read_size(js), &text);
+    input_reading taken = {input, max_read_size(js), &text, .is_line = is_line};
+    tn_gc_blocking(mutator_of(js), take_blocked, &taken);
     input->mark = input->mark ? input->mark : utf8_mark;
     tn_js_value result = TN_JS_NULL;
-    if (error) {
+    if (taken.error) {
         clearerr(stdin);
-        result = throw_read_error(js, NULL, error);
-    } else if (!is_line || has_ending || (text.size && !is_only(text, input->mark))) {
+        result = throw_read_error(js, NULL, taken.error);
+    } else if (!is_line || taken.has_ending || (text.size && !is_only(text, input->mark))) {
         input->has_warned =
             input->has_warned || warn_unless_unicode(text, "<stdin>", input->line_count + 1);
         input->line_count++;

@@ -22,6 +22,16 @@ static const char help[] =
     "  --include FILE       run that script first; may be repeated\n"
     "  --memory-limit SIZE  hold at most SIZE, such as 64M or 1.5G\n"
     "  --timeout SECONDS    stop after that long\n"
+    "  --heap-report[=FILE] report on the heaps at exit; in JSON for FILE.json\n"
+    "  --gc-log[=FILE]      write a line for each collection\n"
+    "  --heap-snapshot FILE write the objects for DevTools, at exit and at the memory limit\n"
+    "  --why-alive[=TYPE]   say at exit which types retain most, and what keeps a TYPE\n"
+    "  --heap-profile FILE  sample allocations, and write them for pprof at exit\n"
+    "  --profile-period SIZE\n"
+    "                       take a sample for each SIZE allocated, by default 1M\n"
+    "  --trace FILE         write events for Perfetto and for `tenure report`\n"
+    "  --report-signal SIGNAL\n"
+    "                       write the report, and any profile and snapshot, on that signal\n"
     "  --value-cage         keep the objects in the value cage\n"
     "  --no-jit             use only the interpreter\n"
     "  --trace-jit          report what is compiled or deoptimized, and why\n"
@@ -141,11 +151,61 @@ static void apply_switch(options *chosen, const char *argument)
         errx(STATUS_USAGE, "unknown option '%s'; see 'tnjs --help'", argument);
 }
 
+/* The library's options, in the order of their setting: a profile reads its period as it starts. */
+static const struct {
+    const char *flag, *variable;
+    bool is_switch; /* so it has a value only after = */
+} inspections[] = {{"--profile-period", "TENURE_PROFILE_PERIOD", false},
+                   {"--report-signal", "TENURE_REPORT_SIGNAL", false},
+                   {"--heap-report", "TENURE_HEAP_REPORT", true},
+                   {"--gc-log", "TENURE_GC_LOG", true},
+                   {"--heap-snapshot", "TENURE_HEAP_SNAPSHOT", false},
+                   {"--why-alive", "TENURE_WHY_ALIVE", true},
+                   {"--heap-profile", "TENURE_HEAP_PROFILE", false},
+                   {"--trace", "TENURE_TRACE", false}};
+
+enum { INSPECTION_COUNT = sizeof inspections / sizeof *inspections };
+
+static const char *take_switch(char ***arguments, const char *flag)
+{
+    const char *argument = **arguments;
+    bool is_negated = !strncmp(argument, "--no-", strlen("--no-")) &&
+                      !strcmp(argument + strlen("--no-"), flag + strlen("--"));
+    if (!is_negated && strcmp(argument, flag) != 0)
+        return take_value(arguments, flag, NULL);
+    ++*arguments;
+    return is_negated ? "0" : "1";
+}
+
+/* Returns whether the next argument was one of those. */
+static bool take_inspection(char ***arguments, const char *values[INSPECTION_COUNT])
+{
+    for (size_t i = 0; i < INSPECTION_COUNT; i++) {
+        const char *flag = inspections[i].flag;
+        const char *value = inspections[i].is_switch ? take_switch(arguments, flag)
+                                                     : take_value(arguments, flag, NULL);
+        if (!value)
+            continue;
+        if (!*value && !inspections[i].is_switch)
+            errx(STATUS_USAGE, "%s needs a value", flag);
+        values[i] = value;
+        return true;
+    }
+    return false;
+}
+
+static void start_inspections(const char *const values[INSPECTION_COUNT])
+{
+    for (size_t i = 0; i < INSPECTION_COUNT; i++)
+        if (values[i] && !tn_set_option(inspections[i].variable, values[i]))
+            errx(STATUS_USAGE, "%s cannot take '%s'", inspections[i].flag, values[i]);
+}
+
 options options_parse(char **arguments)
 {
     /* The list of includes takes the place of the arguments that have been read. */
     options chosen = {.includes = (const char **)arguments++};
-    const char **next_include = chosen.includes, *value;
+    const char **next_include = chosen.includes, *value, *inspected[INSPECTION_COUNT] = {0};
     while (*arguments && **arguments == '-' && (*arguments)[1] && strcmp(*arguments, "--") != 0) {
         if ((value = take_value(&arguments, "--eval", "-e"))) {
             if (chosen.code)
@@ -159,11 +219,12 @@ options options_parse(char **arguments)
             chosen.timeout_seconds = parse_seconds(value);
         } else if ((value = take_value(&arguments, "--jit", NULL))) {
             add_jit_words(&chosen, value);
-        } else {
+        } else if (!take_inspection(&arguments, inspected)) {
             apply_switch(&chosen, *arguments++);
         }
     }
     *next_include = NULL;
+    start_inspections(inspected);
     arguments += *arguments && !strcmp(*arguments, "--");
     if (!chosen.code && *arguments)
         chosen.path = *arguments++;

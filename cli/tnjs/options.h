@@ -18,7 +18,7 @@ typedef struct options {
     double timeout_seconds;
 } options;
 
-/* Ends the process after --help, --version or a mistake. */
+/* Sets the library's options too. Ends the process after --help, --version or a mistake. */
 options options_parse(char **arguments);
 
 /* Whether the script is a module, by --module or by its extension. */

@@ -15,7 +15,7 @@ static void finish(tn_js *js, tn_js_value result)
     fflush(stdout);
 }
 
-static int64_t run_due_timer(void *js)
+static int64_t run_due_timer(tn_js *js)
 {
     if (timers_wait_ns(js) == 0) {
         timeout_start(js);

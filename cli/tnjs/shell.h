@@ -36,6 +36,11 @@ static inline shell *shell_of(const tn_js *js)
     return tn_js_context(js);
 }
 
+static inline tn_mutator *mutator_of(const tn_js *js)
+{
+    return tn_gc_current(tn_js_gc(js));
+}
+
 /* A table of these ends with {0}. */
 typedef struct method {
     const char *name;
@@ -67,8 +72,9 @@ bool timeout_stop(void);
 void interrupt_on_control_c(tn_js *js);
 
 /* Waits for input on `descriptor` or for `ns` to pass; either may be -1. Returns 1 for input, 0 for
- * the time, and -1 for an interrupt. */
-int wait_for(int descriptor, int64_t ns);
+ * the time or a signal, and -1 for Ctrl-C. Like every wait of the shell's, it is inside
+ * tn_gc_blocking, so that --report-signal can be answered meanwhile. */
+int wait_for(tn_js *js, int descriptor, int64_t ns);
 
 /* ---- files.c ---- */
 

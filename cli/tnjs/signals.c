@@ -2,6 +2,7 @@
  * Ctrl-C. Neither signal restarts a system call, so a wait for input ends too. */
 #include "shell.h"
 
+#include <errno.h>
 #include <poll.h>
 #include <signal.h>
 #include <sys/time.h>
@@ -58,17 +59,33 @@ void interrupt_on_control_c(tn_js *js)
     interrupt_on(js, SIGINT);
 }
 
+typedef struct waiting {
+    int descriptor;
+    int64_t ns;
+    int ready;
+} waiting;
+
 /* The signal is held from the test until ppoll, or one that came between would be missed. */
-int wait_for(int descriptor, int64_t ns)
+static void *wait_blocked(void *context)
 {
+    waiting *wait = context;
     sigset_t held, usual;
     sigemptyset(&held);
     sigaddset(&held, SIGINT);
     sigprocmask(SIG_BLOCK, &held, &usual);
-    struct timespec time = {ns / 1000000000, ns % 1000000000};
-    int ready = has_control_c ? -1
-                              : ppoll(&(struct pollfd){.fd = descriptor, .events = POLLIN}, 1,
-                                      ns < 0 ? NULL : &time, &usual);
+    struct timespec time = {wait->ns / 1000000000, wait->ns % 1000000000};
+    wait->ready = has_control_c ? -1
+                                : ppoll(&(struct pollfd){.fd = wait->descriptor, .events = POLLIN},
+                                        1, wait->ns < 0 ? NULL : &time, &usual);
+    if (wait->ready < 0 && !has_control_c && errno == EINTR)
+        wait->ready = 0;
     sigprocmask(SIG_SETMASK, &usual, NULL);
-    return ready;
+    return NULL;
+}
+
+int wait_for(tn_js *js, int descriptor, int64_t ns)
+{
+    waiting wait = {descriptor, ns, 0};
+    tn_gc_blocking(mutator_of(js), wait_blocked, &wait);
+    return wait.ready;
 }

@@ -6,7 +6,8 @@
 #include <unistd.h>
 
 static const char source[] = "export const {args, env, readText, readBytes, writeFile, appendFile,"
-                             " readLine, readInput, write, exit} = import.meta;";
+                             " readLine, readInput, write, writeHeapSnapshot, exit}"
+                             " = import.meta;";
 
 tn_js_value new_arguments(tn_js *js)
 {
@@ -119,6 +120,16 @@ static tn_js_value write_output(tn_js *js, const tn_js_arguments *arguments)
                                                  : throw_system_error(js, "write", "-");
 }
 
+static tn_js_value write_snapshot(tn_js *js, const tn_js_arguments *arguments)
+{
+    const char *path = path_of(js, arguments);
+    if (!path)
+        return TN_JS_EXCEPTION;
+    fflush(stdout);
+    return tn_snapshot_write(mutator_of(js), path) ? TN_JS_UNDEFINED
+                                                   : throw_system_error(js, "write", path);
+}
+
 static tn_js_value exit_process(tn_js *js, const tn_js_arguments *arguments)
 {
     double status = 0;
@@ -131,15 +142,12 @@ static tn_js_value exit_process(tn_js *js, const tn_js_arguments *arguments)
     leave((int)status);
 }
 
-static const method functions[] = {{"readText", read_text, NULL},
-                                   {"readBytes", read_bytes, NULL},
-                                   {"writeFile", write_file, "wbe"},
-                                   {"appendFile", write_file, "abe"},
-                                   {"readLine", read_line, NULL},
-                                   {"readInput", read_rest, NULL},
-                                   {"write", write_output, NULL},
-                                   {"exit", exit_process, NULL},
-                                   {0}};
+static const method functions[] = {
+    {"readText", read_text, NULL},    {"readBytes", read_bytes, NULL},
+    {"writeFile", write_file, "wbe"}, {"appendFile", write_file, "abe"},
+    {"readLine", read_line, NULL},    {"readInput", read_rest, NULL},
+    {"write", write_output, NULL},    {"writeHeapSnapshot", write_snapshot, NULL},
+    {"exit", exit_process, NULL},     {0}};
 
 tn_js_value compile_system_module(tn_js *js, const char *name)
 {

@@ -134,7 +134,7 @@ tn_js_value timers_run_next(tn_js *js)
     int64_t wait_ns = timers_wait_ns(js);
     if (wait_ns > 0) {
         fflush(stdout);
-        wait_for(-1, wait_ns);
+        wait_for(js, -1, wait_ns);
     }
     return timers_wait_ns(js) != 0 || fire(js) ? tn_js_run_jobs(js) : TN_JS_EXCEPTION;
 }

@@ -92,7 +92,8 @@ TN_API void *tn_js_context(const tn_js *js);
  * for tn_budget_set_limit. */
 TN_API tn_budget *tn_js_budget(const tn_js *js);
 
-/* For tn_gc_stats_read, and for fibers. */
+/* For tn_gc_stats_read, and for fibers. On the runtime's thread, tn_gc_current of it is the mutator
+ * for tn_snapshot_write, tn_retainers_write and tn_gc_blocking. */
 TN_API tn_gc *tn_js_gc(const tn_js *js);
 
 /* Collects everything now. It is never needed. */

@@ -23,7 +23,11 @@ struct tn_js {
 enum {
     JS_HOST_EXCEPTION,  /* for tn_js_catch */
     JS_HOST_REJECTIONS, /* an array of the promises that were rejected with no handler */
-    JS_HOST_REALM_KEY   /* the private name under which a later realm's global object has it */
+    JS_HOST_REALM_KEY,  /* the private name under which a later realm's global object has it */
+
+    /* The first realm's, so that the shortest path to an object starts where a script's would. */
+    JS_HOST_GLOBAL,
+    JS_HOST_LEXICALS
 };
 
 /* The arguments of a task. */

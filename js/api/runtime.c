@@ -3,6 +3,7 @@
 
 #include "api/api.h"
 #include "jit/jit.h"
+#include "naming/naming.h"
 #include "platform/stack.h"
 
 void js_api_read_options(void *options, size_t size, const void *given, size_t given_size)
@@ -33,7 +34,10 @@ tn_js *tn_impl_js_create(const tn_js_options *given, size_t given_size)
                                                     .stack_bytes = options.stack_bytes,
                                                     .pause_goal_us = options.pause_goal_us,
                                                     .parent = options.parent,
-                                                    .uses_value_cage = options.uses_value_cage});
+                                                    .uses_value_cage = options.uses_value_cage,
+                                                    .survey_object = js_survey_object,
+                                                    .name_object = js_name_object,
+                                                    .name_frames = js_name_frames});
     if (!rt)
         return NULL;
     rt->jit_options = jit;
@@ -47,6 +51,8 @@ tn_js *tn_impl_js_create(const tn_js_options *given, size_t given_size)
     }
     *js = (tn_js){rt, js_current_realm(rt), options};
     rt->host = js;
+    rt->roots.host[JS_HOST_GLOBAL] = js_cell(js->first_realm->global);
+    rt->roots.host[JS_HOST_LEXICALS] = js_cell(js->first_realm->lexicals);
     rt->loader = options.load_module ? &js_api_loader : NULL;
     rt->track_rejection = js_api_track_rejection;
     rt->roots.host[JS_HOST_EXCEPTION] = JS_UNDEFINED;

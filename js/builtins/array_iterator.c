@@ -50,6 +50,7 @@ static js_value next(js_runtime *rt, js_frame *call)
 
 const js_class_spec js_array_iterator_class = {
     .type = {.name = "Array Iterator",
+             .slot_names = "array",
              .size = sizeof(js_array_iterator),
              .refs = TN_REF(js_array_iterator, array)},
     .is_object = true,

@@ -96,6 +96,7 @@ static js_value set(js_runtime *rt, js_frame *call)
 
 const js_class_spec js_data_view_class = {
     .type = {.name = "DataView",
+             .slot_names = "buffer",
              .size = sizeof(js_typed_array),
              .refs = TN_REF(js_typed_array, buffer)},
     .is_object = true,

@@ -45,11 +45,13 @@ static js_value step(js_runtime *rt, js_object *iterator)
     return js_get(rt, js_as_object(value), JS_KEY(rt, value));
 }
 
-const js_class_spec js_generator_class = {
-    .type = {.name = "Generator", .size = sizeof(js_coroutine), .refs = JS_COROUTINE_REFS},
-    .is_object = true,
-    .next = next,
-    .step = step};
+const js_class_spec js_generator_class = {.type = {.name = "Generator",
+                                                   .slot_names = "frame, promise",
+                                                   .size = sizeof(js_coroutine),
+                                                   .refs = JS_COROUTINE_REFS},
+                                          .is_object = true,
+                                          .next = next,
+                                          .step = step};
 
 static const js_member generator_members[] = {
     JS_METHOD("next", next, 1),

@@ -11,6 +11,7 @@ static void release(tn_gc *gc, void *object)
 }
 
 const js_class_spec js_host_object_class = {.type = {.name = "host object",
+                                                     .slot_names = "slots",
                                                      .size = sizeof(js_host_object),
                                                      .refs = TN_REF(js_host_object, slots),
                                                      .release = release},

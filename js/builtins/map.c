@@ -230,6 +230,7 @@ static js_value group_by(js_runtime *rt, js_frame *call)
 #define COLLECTION_CLASS(text)                                             \
     {                                                                      \
         .type = {.name = (text),                                           \
+                 .slot_names = "table, serials",                           \
                  .size = sizeof(js_map),                                   \
                  .refs = TN_REF(js_map, table) | TN_REF(js_map, serials)}, \
         .is_object = true                                                  \
@@ -237,6 +238,7 @@ static js_value group_by(js_runtime *rt, js_frame *call)
 #define ITERATOR_CLASS(text, next_function)                      \
     {                                                            \
         .type = {.name = (text),                                 \
+                 .slot_names = "collection",                     \
                  .size = sizeof(js_map_iterator),                \
                  .refs = TN_REF(js_map_iterator, map)},          \
         .is_object = true, .next = (next_function), .step = step \

@@ -5,6 +5,7 @@
 
 const js_class_spec js_regexp_state_class = {
     .type = {.name = "RegExp state",
+             .slot_names = "result_shape, untouched_shape, subject, input",
              .size = sizeof(js_regexp_state),
              .refs = TN_REF(js_regexp_state, result_shape) |
                      TN_REF(js_regexp_state, untouched_shape) | TN_REF(js_regexp_state, subject) |

@@ -1,5 +1,8 @@
 /* Patterns, which are checked when made and compiled when first used, and their objects. */
+#include <tenure/inspect.h>
+
 #include "builtins/regexp.h"
+#include "runtime/label.h"
 #include "runtime/machine_code.h"
 
 enum { CACHE_SIZE = 256, MAX_CACHED_LENGTH = 4096, MAX_QUOTED_LENGTH = 60 };
@@ -19,14 +22,17 @@ static void release_pattern(tn_gc *gc, void *cell)
 
 const js_class_spec js_pattern_class = {
     .type = {.name = "pattern",
+             .slot_names = "source, program, printed, group_keys",
              .size = sizeof(js_pattern),
              .refs = TN_REF(js_pattern, source) | TN_REF(js_pattern, program) |
                      TN_REF(js_pattern, printed) | TN_REF(js_pattern, group_keys),
              .release = release_pattern}};
 
-const js_class_spec js_regexp_class = {
-    .type = {.name = "RegExp", .size = sizeof(js_regexp), .refs = TN_REF(js_regexp, pattern)},
-    .is_object = true};
+const js_class_spec js_regexp_class = {.type = {.name = "RegExp",
+                                                .slot_names = "pattern",
+                                                .size = sizeof(js_regexp),
+                                                .refs = TN_REF(js_regexp, pattern)},
+                                       .is_object = true};
 
 /* The start of `source`, between slashes. */
 static const char *quote(js_runtime *rt, js_string *source)
@@ -47,6 +53,16 @@ static _Noreturn void throw_for_pattern(js_runtime *rt, js_string *source, js_re
     js_throw_syntax_error(rt, "Invalid regular expression %s: %s", quote(rt, source), message);
 }
 
+/* Inlined, its buffer would keep stale words on the stack through the caller's collection. */
+static JS_NOINLINE void end_span(js_span span, const char *name, const js_string *source)
+{
+    if (!js_span_matters(span))
+        return;
+    js_label_text text = {0};
+    js_label_string(&text, source);
+    tn_tracing_add(span.start, name, text.text);
+}
+
 /* Leaves `*program` in rt->zone. With NULL for that, it only checks the pattern. */
 static void compile(js_runtime *rt, js_string *source, unsigned flags,
                     const js_regexp_program **program)
@@ -54,8 +70,10 @@ static void compile(js_runtime *rt, js_string *source, unsigned flags,
     js_chars text = js_string_chars(rt, source);
     for (bool has_collected = false;; has_collected = true) {
         const char *message;
+        js_span span = js_span_begin();
         js_regexp_status status =
             js_regexp_compile(rt->zone, rt->c_stack_limit, text, flags, program, &message);
+        end_span(span, program ? "compile pattern" : "check pattern", source);
         if (status == JS_REGEXP_OK)
             return;
         if (status == JS_REGEXP_TOO_DEEP && program) /* it was shallow enough when it was checked */
@@ -142,9 +160,11 @@ static JS_NOINLINE void make_matcher(js_runtime *rt, js_pattern *pattern, bool i
         return;
     const char *name = rt->jit_options.writes_perf_map ? quote(rt, pattern->source) : "";
     size_t size;
+    js_span span = js_span_begin();
     const uint8_t *code = js_regexp_translate(rt->zone, pattern->program, is_wide, &size);
     void *matcher = code ? js_install_code(rt, code, size, name) : NULL;
     tn_zone_reset(rt->zone);
+    end_span(span, "optimize pattern", pattern->source);
     if (!matcher)
         return;
     pattern->matchers[is_wide] = (js_regexp_matcher *)matcher;

@@ -39,6 +39,7 @@ static js_value next(js_runtime *rt, js_frame *call)
 
 const js_class_spec js_string_iterator_class = {
     .type = {.name = "String Iterator",
+             .slot_names = "string",
              .size = sizeof(string_iterator),
              .refs = TN_REF(string_iterator, string)},
     .is_object = true,

@@ -195,6 +195,7 @@ static const js_exotic exotic = {
 
 const js_class_spec js_typed_array_class = {
     .type = {.name = "TypedArray",
+             .slot_names = "buffer",
              .size = sizeof(js_typed_array),
              .refs = TN_REF(js_typed_array, buffer)},
     .is_object = true,

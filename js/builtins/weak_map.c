@@ -157,13 +157,17 @@ const js_class_spec js_weak_table_class = {
                          .key = TN_REF(js_weak_entry, key),
                          .values = TN_REF(js_weak_entry, value)}}};
 
-const js_class_spec js_weak_map_class = {
-    .type = {.name = "WeakMap", .size = sizeof(js_weak_map), .refs = TN_REF(js_weak_map, entries)},
-    .is_object = true};
+const js_class_spec js_weak_map_class = {.type = {.name = "WeakMap",
+                                                  .slot_names = "entries",
+                                                  .size = sizeof(js_weak_map),
+                                                  .refs = TN_REF(js_weak_map, entries)},
+                                         .is_object = true};
 
-const js_class_spec js_weak_set_class = {
-    .type = {.name = "WeakSet", .size = sizeof(js_weak_map), .refs = TN_REF(js_weak_map, entries)},
-    .is_object = true};
+const js_class_spec js_weak_set_class = {.type = {.name = "WeakSet",
+                                                  .slot_names = "entries",
+                                                  .size = sizeof(js_weak_map),
+                                                  .refs = TN_REF(js_weak_map, entries)},
+                                         .is_object = true};
 
 static const js_member map_members[] = {
     JS_METHOD("get", get, 1, .variant = JS_CLASS_WEAK_MAP),

@@ -239,6 +239,7 @@ const js_class_spec js_weak_ref_class = {
 
 const js_class_spec js_registration_class = {
     .type = {.name = "registration",
+             .slot_names = "target, token, held, next, next_with_token, next_due, due_in",
              .size = sizeof(registration),
              .weak = TN_REF(registration, target) | TN_REF(registration, token),
              .values = TN_REF(registration, held),
@@ -246,6 +247,7 @@ const js_class_spec js_registration_class = {
                      TN_REF(registration, next_due) | TN_REF(registration, due_in)}};
 
 const js_class_spec js_registry_class = {.type = {.name = "FinalizationRegistry",
+                                                  .slot_names = "callback, realm, first, by_token",
                                                   .size = sizeof(registry),
                                                   .values = TN_REF(registry, callback),
                                                   .refs = TN_REF(registry, realm) |

@@ -128,7 +128,7 @@ static void learn(js_runtime *rt, js_compiled *compiled, js_code *code, jit_exit
 {
     if (rt->jit_options.traces && !point->has_failed) {
         char name[256];
-        js_describe_code(rt, code, point->origin_offset, name, sizeof name);
+        js_describe_code(code, point->origin_offset, name, sizeof name);
         (void)fprintf(stderr, "deoptimized %s at %u: %s%s\n", name, point->origin_offset,
                       point->is_forced ? "forced" : js_guard_names[point->reason],
                       point->is_hoisted ? ", before the loop" : "");

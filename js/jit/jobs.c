@@ -1,6 +1,7 @@
 #include "jit/jobs.h"
 
 #include <tenure/gc/jit.h>
+#include <tenure/inspect.h>
 #include <tenure/workers.h>
 
 #include "interp/tiers.h"
@@ -9,6 +10,7 @@
 #include "jit/jit.h"
 #include "jit/passes/passes.h"
 #include "runtime/errors.h"
+#include "runtime/label.h"
 #include "runtime/machine_code.h"
 
 enum { MOST_JOBS = 8, NAME_BYTES = 256 };
@@ -20,7 +22,8 @@ typedef struct job {
     uint32_t entry;
     tn_handle *compiled; /* weak: a finished job waits until something else is hot */
     jit_target target;
-    jit_output output; /* its code stays NULL on failure */
+    jit_output output;   /* its code stays NULL on failure */
+    js_label_text place; /* empty unless there is a trace */
     atomic_bool is_done;
 } job;
 
@@ -39,10 +42,13 @@ static void compile(job *work)
 {
     jmp_buf escape;
     work->graph.escape = &escape;
+    const js_span span = js_span_begin();
     if (!_setjmp(escape)) {
         jit_optimize(&work->graph);
         work->output = jit_generate(&work->graph, &work->target);
     }
+    if (js_span_matters(span))
+        tn_tracing_add(span.start, "optimize", work->place.text);
     /* Release: pairs with the acquire in jit_install_finished, which then sees the output. */
     atomic_store_explicit(&work->is_done, true, memory_order_release);
 }
@@ -142,16 +148,11 @@ static js_value build(js_runtime *rt, void *context)
     work->graph.escape = &escape;
     if (_setjmp(escape))
         return JS_UNDEFINED;
-    if (names_code(rt))
-        js_locate(rt, work->code->source, 0); /* a refusal names it too */
     jit_build(rt, &work->graph, work->code, work->entry, &references);
 
-    if (names_code(rt))
-        for (const jit_frame *frame = work->graph.frames; frame; frame = frame->next)
-            js_locate(rt, frame->code->source, 0);
     if (rt->jit_options.prints_ir) {
         char name[NAME_BYTES];
-        js_describe_code(rt, work->code, work->entry, name, sizeof name);
+        js_describe_code(work->code, work->entry, name, sizeof name);
         (void)printf("graph of %s%s\n", name, entry_words(work->entry));
     }
     js_compiled *compiled = new_compiled(rt, work, &references);
@@ -199,7 +200,7 @@ static void note_failure(js_runtime *rt, js_code *code)
 {
     if (rt->jit_options.traces) {
         char name[NAME_BYTES];
-        js_describe_code(rt, code, 0, name, sizeof name);
+        js_describe_code(code, 0, name, sizeof name);
         (void)fprintf(stderr, "refused %s: too large, or memory is short\n", name);
     }
     code->discard_count = (uint8_t)JS_MIN(code->discard_count * 2 + 4, UINT8_MAX);
@@ -215,10 +216,16 @@ void jit_request(js_runtime *rt, js_code *code, uint32_t entry)
         work->code = code;
         work->entry = entry;
 
+        js_span span = js_span_begin();
+        if (span.start)
+            js_label_place(&work->place, code->source, code->routine.info);
+
         /* A handler may be about to take it. */
         js_value exception = rt->roots.exception, ignored;
         js_try_all(rt, build, work, &ignored);
         rt->roots.exception = exception;
+        if (js_span_matters(span))
+            tn_tracing_add(span.start, "build graph", work->place.text);
     }
     if (work && work->compiled) {
         post(rt, work);
@@ -249,7 +256,7 @@ static void install(js_runtime *rt, js_compiled *compiled, const job *work)
     js_code *code = compiled->code;
     char name[NAME_BYTES] = "";
     if (names_code(rt))
-        js_describe_code(rt, code, compiled->entry, name, sizeof name);
+        js_describe_code(code, compiled->entry, name, sizeof name);
     if (!copy_output(rt, compiled, &work->output, name)) {
         js_discard(rt, compiled, NULL);
         note_failure(rt, code);

@@ -161,6 +161,7 @@ const js_class_spec js_arguments_class = {
 
 const js_class_spec js_mapped_arguments_class = {
     .type = {.name = "mapped Arguments",
+             .slot_names = "scope",
              .size = sizeof(js_mapped_arguments),
              .refs = TN_REF(js_mapped_arguments, scope),
              .tail = TN_TAIL_BYTES},

@@ -18,6 +18,7 @@ typedef struct generator {
 
 const js_class_spec js_async_generator_class = {
     .type = {.name = "AsyncGenerator",
+             .slot_names = "frame, promise, first_request, last_request",
              .size = sizeof(generator),
              .refs = JS_COROUTINE_REFS | TN_REF(generator, first) | TN_REF(generator, last)},
     .is_object = true};

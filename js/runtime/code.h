@@ -4,6 +4,7 @@
 
 #include "bytecode/unit.h"
 #include "runtime/string.h"
+#include "text/unicode.h"
 
 typedef struct js_source {
     js_string *name;
@@ -13,6 +14,8 @@ typedef struct js_source {
 
     /* What import() in it is relative to: itself, or for an eval its caller's referrer. */
     struct js_source *referrer;
+
+    struct js_line_index *line_index; /* for tn_free, or NULL: see lines.c */
 } js_source;
 
 /* What a function runs. Alone, it stands for one that has yet to be compiled. */
@@ -61,6 +64,19 @@ js_value js_indirect_eval(js_runtime *rt, js_value text);
 
 /* The closure for `text`, a function expression whose parameters end at `parameters_end`. */
 js_object *js_new_dynamic_function(js_runtime *rt, js_string *text, uint32_t parameters_end);
+
+/* Whether a line ends just after that unit. */
+JS_INLINE bool js_ends_line(js_chars text, uint32_t at)
+{
+    uint16_t unit = js_chars_at(text, at);
+    return js_is_line_terminator(unit) &&
+           !(unit == '\r' && at + 1 < text.length && js_chars_at(text, at + 1) == '\n');
+}
+
+/* The line of a place in the text; and of the instruction before `next_offset`, or for 0 of the
+ * function's start. They allocate no cell, and give 0 if memory has run out. */
+uint32_t js_line_at(js_source *source, uint32_t offset);
+uint32_t js_line_in_code(const js_code *code, uint32_t next_offset);
 
 /* The source of the innermost frame that has one, or NULL. */
 js_source *js_running_source(js_runtime *rt);

@@ -1,5 +1,8 @@
 /* Running the compiler: for scripts, modules, evals, and functions on their first call. */
+#include <tenure/inspect.h>
+
 #include "runtime/errors.h"
+#include "runtime/label.h"
 #include "runtime/link.h"
 
 static js_unit *try_compile(js_runtime *rt, const js_compilation *job, js_compile_error *error)
@@ -11,6 +14,14 @@ static js_unit *try_compile(js_runtime *rt, const js_compilation *job, js_compil
     tn_zone_reset(rt->zone);
     tn_zone_reset(rt->name_zone);
     return unit;
+}
+
+/* Inlined, its buffer would keep stale words on the stack through the caller's collection. */
+static JS_NOINLINE void add_span(js_span span, js_source *source, const js_function_info *function)
+{
+    js_label_text place = {0};
+    js_label_place(&place, source, function);
+    tn_tracing_add(span.start, "parse and compile", place.text);
 }
 
 /* `job` has its goal, and what that needs. */
@@ -25,11 +36,14 @@ static js_code *compile(js_runtime *rt, js_compilation job, js_source *source,
     job.halt = &rt->interrupt;
 
     js_compile_error error;
+    js_span span = js_span_begin();
     js_unit *unit = try_compile(rt, &job, &error);
     if (!unit && error.fault == JS_FAULT_MEMORY) {
         tn_gc_compact(rt->mutator);
         unit = try_compile(rt, &job, &error);
     }
+    if (js_span_matters(span))
+        add_span(span, source, job.function);
     if (unit)
         return js_link(rt, unit, true, source, model);
     js_poll(rt);

@@ -21,6 +21,7 @@ static void release_compiled(tn_gc *gc, void *cell)
 
 const js_class_spec js_compiled_class = {
     .type = {.name = "compiled code",
+             .slot_names = "code, next",
              .size = sizeof(js_compiled),
              .refs = TN_REF(js_compiled, code) | TN_REF(js_compiled, next),
              .tail = TN_TAIL_VALUES,
@@ -49,12 +50,12 @@ static int print_chars(char *text, size_t size, js_chars chars)
     return (int)count;
 }
 
-void js_describe_code(js_runtime *rt, const js_code *code, uint32_t offset, char *text, size_t size)
+void js_describe_code(const js_code *code, uint32_t offset, char *text, size_t size)
 {
     const js_function_info *info = code->routine.info;
     uint32_t caret = offset ? js_unit_position(code->unit, offset).caret : 0;
     caret = JS_MAX(caret, info ? info->start : 0);
-    uint32_t line = code->source->line_starts ? js_locate(rt, code->source, caret).line : 0;
+    uint32_t line = js_line_at(code->source, caret);
 
     char name[64], file[128];
     const js_string *path = code->source->name;
@@ -85,7 +86,7 @@ void js_discard(js_runtime *rt, js_compiled *compiled, const char *why)
         return;
     if (rt->jit_options.traces && why) {
         char name[256];
-        js_describe_code(rt, code, compiled->entry, name, sizeof name);
+        js_describe_code(code, compiled->entry, name, sizeof name);
         (void)fprintf(stderr, "invalidated %s: %s\n", name, why);
     }
     compiled->state = JS_COMPILED_DISCARDED;

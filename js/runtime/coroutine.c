@@ -3,9 +3,11 @@
 #include "runtime/errors.h"
 #include "runtime/stack.h"
 
-const js_class_spec js_coroutine_class = {
-    .type = {.name = "coroutine", .size = sizeof(js_coroutine), .refs = JS_COROUTINE_REFS},
-    .is_object = true};
+const js_class_spec js_coroutine_class = {.type = {.name = "coroutine",
+                                                   .slot_names = "frame, promise",
+                                                   .size = sizeof(js_coroutine),
+                                                   .refs = JS_COROUTINE_REFS},
+                                          .is_object = true};
 
 static void adopt_frame(js_runtime *rt, js_coroutine *coroutine)
 {

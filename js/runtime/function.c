@@ -4,11 +4,13 @@
 #include "runtime/storage.h"
 
 const js_class_spec js_scope_class = {.type = {.name = "scope",
+                                               .slot_names = "outer",
                                                .size = sizeof(js_scope),
                                                .refs = TN_REF(js_scope, parent),
                                                .tail = TN_TAIL_VALUES}};
 
 const js_class_spec js_function_class = {.type = {.name = "Function",
+                                                  .slot_names = "code, scope, instance_shape",
                                                   .size = sizeof(js_function),
                                                   .refs = TN_REF(js_function, routine) |
                                                           TN_REF(js_function, scope) |
@@ -16,6 +18,7 @@ const js_class_spec js_function_class = {.type = {.name = "Function",
                                          .is_object = true};
 
 const js_class_spec js_native_class = {.type = {.name = "native function",
+                                                .slot_names = "code, name",
                                                 .size = sizeof(js_native_function),
                                                 .refs = TN_REF(js_native_function, routine),
                                                 .values = TN_REF(js_native_function, name),

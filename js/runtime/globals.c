@@ -5,6 +5,7 @@
 #include "runtime/storage.h"
 
 const js_class_spec js_box_class = {.type = {.name = "box",
+                                             .slot_names = "value, realm",
                                              .size = sizeof(js_box),
                                              .refs = TN_REF(js_box, realm),
                                              .values = TN_REF(js_box, value)}};

@@ -19,16 +19,19 @@ static void release_code(tn_gc *gc, void *cell)
     }
 }
 
-const js_class_spec js_routine_class = {
-    .type = {.name = "routine", .size = sizeof(js_routine), .refs = ROUTINE_REFS}};
+const js_class_spec js_routine_class = {.type = {.name = "routine",
+                                                 .slot_names = "realm, current, shape, outer",
+                                                 .size = sizeof(js_routine),
+                                                 .refs = ROUTINE_REFS}};
 
-const js_class_spec js_code_class = {.type = {.name = "code",
-                                              .size = sizeof(js_code),
-                                              .refs = ROUTINE_REFS | TN_REF(js_code, source) |
-                                                      TN_REF(js_code, compiled) |
-                                                      TN_REF(js_code, notes),
-                                              .tail = TN_TAIL_VALUES,
-                                              .release = release_code}};
+const js_class_spec js_code_class = {
+    .type = {.name = "code",
+             .slot_names = "realm, current, shape, outer, source, compiled, notes",
+             .size = sizeof(js_code),
+             .refs = ROUTINE_REFS | TN_REF(js_code, source) | TN_REF(js_code, compiled) |
+                     TN_REF(js_code, notes),
+             .tail = TN_TAIL_VALUES,
+             .release = release_code}};
 
 static js_shape *closure_shape(js_runtime *rt, js_realm *realm, unsigned flags)
 {

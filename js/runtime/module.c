@@ -6,6 +6,8 @@
 
 const js_class_spec js_module_class = {
     .type = {.name = "module",
+             .slot_names = "code, coroutine, scope, imports, exports, namespace, meta, promise, "
+                           "cycle_root, async_parents, error, sought",
              .size = sizeof(js_module),
              .refs = TN_REF(js_module, code) | TN_REF(js_module, coroutine) |
                      TN_REF(js_module, scope) | TN_REF(js_module, requested) |

@@ -142,6 +142,7 @@ static const js_exotic methods = {.has_names = true,
 
 const js_class_spec js_namespace_class = {
     .type = {.name = "Module",
+             .slot_names = "module, bindings",
              .size = sizeof(namespace_object),
              .refs = TN_REF(namespace_object, module) | TN_REF(namespace_object, bindings)},
     .is_object = true,

@@ -12,12 +12,15 @@ typedef struct reaction {
     js_value target;
 } reaction;
 
-const js_class_spec js_promise_class = {
-    .type = {.name = "Promise", .size = sizeof(js_promise), .values = TN_REF(js_promise, result)},
-    .is_object = true};
+const js_class_spec js_promise_class = {.type = {.name = "Promise",
+                                                 .slot_names = "result",
+                                                 .size = sizeof(js_promise),
+                                                 .values = TN_REF(js_promise, result)},
+                                        .is_object = true};
 
 const js_class_spec js_reaction_class = {
     .type = {.name = "reaction",
+             .slot_names = "next, on_fulfilled, on_rejected, target",
              .size = sizeof(reaction),
              .values = TN_REF(reaction, link) | TN_REF(reaction, on_fulfilled) |
                        TN_REF(reaction, on_rejected) | TN_REF(reaction, target)}};

@@ -17,6 +17,7 @@ enum { LONGEST_CUT = 64 };
 
 const js_class_spec js_indirect_string_class = {
     .type = {.name = "indirect string",
+             .slot_names = "left, right",
              .size = sizeof(js_indirect_string),
              .refs = TN_REF(js_indirect_string, left) | TN_REF(js_indirect_string, right)}};
 

@@ -7,6 +7,7 @@ enum { TRIAL_CAPACITY = 48, TRIAL_COUNT = 16 };
 
 const js_class_spec js_shape_class = {
     .type = {.name = "shape",
+             .slot_names = "prototype, parent, root, key, enumerable_keys",
              .size = sizeof(js_shape),
              .refs = TN_REF(js_shape, prototype) | TN_REF(js_shape, parent) |
                      TN_REF(js_shape, root) | TN_REF(js_shape, enumerable),

@@ -3,12 +3,20 @@
 #include "text/unicode.h"
 #include "text/utf8.h"
 
+static void release_source(tn_gc *gc, void *source)
+{
+    (void)gc;
+    tn_free(((js_source *)source)->line_index);
+}
+
 const js_class_spec js_source_class = {
     .type = {.name = "source",
+             .slot_names = "name, text, line_starts, module, referrer",
              .size = sizeof(js_source),
              .refs = TN_REF(js_source, name) | TN_REF(js_source, text) |
                      TN_REF(js_source, line_starts) | TN_REF(js_source, module) |
-                     TN_REF(js_source, referrer)}};
+                     TN_REF(js_source, referrer),
+             .release = release_source}};
 
 static js_source *new_source(js_runtime *rt, js_string *name, size_t length, bool is_wide)
 {
@@ -54,9 +62,7 @@ static uint32_t find_lines(js_chars text, uint32_t *starts)
 {
     uint32_t count = 1;
     for (uint32_t i = 0; i < text.length; i++) {
-        uint16_t unit = js_chars_at(text, i);
-        if (!js_is_line_terminator(unit) ||
-            (unit == '\r' && i + 1 < text.length && js_chars_at(text, i + 1) == '\n'))
+        if (!js_ends_line(text, i))
             continue;
         if (starts)
             starts[count] = i + 1;

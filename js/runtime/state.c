@@ -33,9 +33,13 @@ static bool define_classes(js_runtime *rt)
         const js_class_spec *spec = rt->library->classes[class];
         tn_type_spec type = spec->type;
         type.id = class;
-        if (spec->is_object)
+        char slot_names[128] = "shape, properties, elements, ";
+        if (spec->is_object) {
             type.refs |= TN_REF(js_object, shape) | TN_REF(js_object, overflow) |
                          TN_REF(js_object, elements);
+            type.slot_names = strncat(slot_names, type.slot_names ? type.slot_names : "",
+                                      sizeof slot_names - strlen(slot_names) - 1);
+        }
         rt->types[class] = tn_gc_define(rt->gc, &type);
         if (!rt->types[class])
             return false;
@@ -80,6 +84,10 @@ static bool make_collector(js_runtime *rt, const js_runtime_options *options)
         .listener = has_reserve ? renew_reserve : NULL,
         .listener_context = rt,
         .hurry = (const volatile uint32_t *)&rt->interrupt,
+        .survey_object = options->survey_object,
+        .name_object = options->name_object,
+        .name_frames = options->name_frames,
+        .naming_context = rt,
         .tag_mask = 0xffff000000000002});
     rt->mutator = rt->gc ? tn_gc_attach(rt->gc) : NULL;
     return rt->mutator && define_classes(rt) &&

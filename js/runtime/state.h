@@ -24,7 +24,7 @@ typedef struct js_site js_site;
 typedef js_value js_native(js_runtime *rt, js_frame *call);
 
 typedef struct js_class_spec {
-    tn_type_spec type; /* its id is filled in, and for an object the two slots of js_object */
+    tn_type_spec type; /* its id is filled in, and for an object the slots of js_object */
     bool is_object;
     const js_exotic *exotic;
 
@@ -85,8 +85,22 @@ typedef struct js_roots {
     struct js_cleanup *cleanup;     /* FinalizationRegistry's work */
     js_value *assumers;             /* see compiled.c */
     uint8_t *assumption_filter;
-    js_value host[4]; /* for the API */
+    js_value host[5]; /* for the API */
 } js_roots;
+
+/* Where compiled code is, while it calls something that allocates and has not told its frames. */
+typedef struct js_compiled_place {
+    js_frame *frame; /* the outermost; NULL at any other time */
+    const struct js_compiled *compiled;
+    uint16_t inlined, offset; /* a frame's number in its exits, and an instruction of that */
+} js_compiled_place;
+
+/* What is known of the scopes while a snapshot is taken: see naming/scopes.c. */
+typedef struct js_survey {
+    uint64_t *witnesses;
+    size_t count, capacity;
+    bool is_open;
+} js_survey;
 
 enum { JS_STAMP_COUNT = 1024 };
 
@@ -100,6 +114,8 @@ struct js_runtime {
     tn_cage cage;               /* the primitive one, once `buffer_heap` is made */
     uint64_t stub_words[4];     /* from compiled code to its stubs */
     uint32_t guards_until_exit; /* for jit_options.exit_period */
+
+    js_compiled_place allocating_at;
 
     /* These change when a watched object does: see watch.h. */
     uint64_t watch_epoch, index_epoch;
@@ -145,6 +161,7 @@ struct js_runtime {
     uint32_t symbol_count;
     uint64_t random_state[2]; /* zero until Math.random is first called */
     js_time_zone_cache time_zone;
+    js_survey survey;
 
     unsigned print; /* js_print_flags, for each script and module */
     FILE *print_to;
@@ -181,6 +198,11 @@ typedef struct js_runtime_options {
     size_t pause_goal_us; /* 0 for the default */
     tn_budget *parent;
     bool uses_value_cage;
+
+    /* The collector's options of these names, which get the runtime. Each may be NULL. */
+    void (*survey_object)(const void *cell, void *rt);
+    void (*name_object)(tn_namer *namer, const void *cell, void *rt);
+    void (*name_frames)(tn_frames *frames, void *rt);
 } js_runtime_options;
 
 /* Returns NULL when memory runs out. The calling thread is left attached, and `c_stack_limit` is

@@ -9,6 +9,7 @@ enum { MOST_NAMED_PROPERTIES = 1024, MOST_COMPUTED_PROPERTIES = 32, MOST_COMPUTE
 
 const js_class_spec js_accessor_class = {
     .type = {.name = "accessor",
+             .slot_names = "getter, setter",
              .size = sizeof(js_accessor),
              .values = TN_REF(js_accessor, getter) | TN_REF(js_accessor, setter)}};
 

@@ -6,6 +6,7 @@ const js_class_spec js_flat_string_class = {
     .type = {.name = "string", .size = sizeof(js_string), .tail = TN_TAIL_BYTES}};
 
 const js_class_spec js_symbol_class = {.type = {.name = "symbol",
+                                                .slot_names = "description",
                                                 .size = sizeof(js_symbol),
                                                 .values = TN_REF(js_symbol, description)}};
 

@@ -1,5 +1,6 @@
 /* Throwing and catching. */
 #include <stdarg.h>
+#include <tenure/inspect.h>
 
 #include "runtime/errors.h"
 #include "runtime/stack.h"
@@ -9,6 +10,7 @@ enum { LONGEST_MESSAGE = 512 };
 void js_throw(js_runtime *rt, js_value value)
 {
     rt->roots.exception = value;
+    rt->allocating_at.frame = NULL;
     tn_zone_reset(rt->zone);
     _longjmp(rt->catcher->landing, 1);
 }
@@ -26,6 +28,7 @@ void js_throw_error(js_runtime *rt, js_builtin kind, const char *format, ...)
 void js_throw_out_of_memory(js_runtime *rt)
 {
     js_poll(rt); /* the collection that would have made room may have given way */
+    tn_snapshot_at_limit(rt->mutator);
     tn_zone_destroy(rt->reserve);
     rt->reserve = NULL;
     js_value error = rt->frame ? js_current_realm(rt)->slots[JS_REALM_OUT_OF_MEMORY] : JS_HOLE;

@@ -13,6 +13,7 @@ typedef struct step {
 enum { STEP_WORDS = sizeof(step) / sizeof(js_value) };
 
 const js_class_spec js_error_class = {.type = {.name = "Error",
+                                               .slot_names = "trace, stack",
                                                .size = sizeof(js_error),
                                                .refs = TN_REF(js_error, trace),
                                                .values = TN_REF(js_error, stack)},

@@ -57,12 +57,17 @@ static js_list own_keys(js_runtime *rt, js_object *object)
     return keys;
 }
 
-const js_class_spec js_wrapper_class = {
-    .type = {.name = "wrapper", .size = sizeof(js_wrapper), .values = TN_REF(js_wrapper, value)},
-    .is_object = true};
+const js_class_spec js_wrapper_class = {.type = {.name = "wrapper",
+                                                 .slot_names = "value",
+                                                 .size = sizeof(js_wrapper),
+                                                 .values = TN_REF(js_wrapper, value)},
+                                        .is_object = true};
 
 const js_class_spec js_string_wrapper_class = {
-    .type = {.name = "String", .size = sizeof(js_wrapper), .values = TN_REF(js_wrapper, value)},
+    .type = {.name = "String",
+             .slot_names = "value",
+             .size = sizeof(js_wrapper),
+             .values = TN_REF(js_wrapper, value)},
     .is_object = true,
     .exotic =
         &(const js_exotic){.get_own = get_own, .define_own = define_own, .own_keys = own_keys}};

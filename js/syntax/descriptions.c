@@ -4,6 +4,8 @@
  * an entry for each variable in a slot, a hash table of the entries, and any name that is not in
  * the source.
  */
+#include "syntax/descriptions.h"
+
 #include "syntax/parser.h"
 
 typedef struct described_variable {
@@ -172,6 +174,28 @@ js_variable *js_find_described(js_parser *p, js_scope *scope, js_name *name)
         return variable;
     }
     return NULL;
+}
+
+const void *js_heap_description(const void *innermost, uint32_t depth, uint32_t *slot_count)
+{
+    for (const scope_description *at = innermost; at; at = at->parent) {
+        if (at->is_in_heap && !depth--) {
+            *slot_count = at->slot_count;
+            return at;
+        }
+    }
+    return NULL;
+}
+
+bool js_described_variable(const void *scope, uint32_t index, js_chars *name, uint32_t *slot)
+{
+    const scope_description *description = scope;
+    if (index >= description->entry_count)
+        return false;
+    const described_variable *entry = &description->entries[index];
+    *name = (js_chars){.data = entry->text, .length = entry->length, .is_wide = entry->is_wide};
+    *slot = entry->slot;
+    return true;
 }
 
 static void rebuild(js_parser *p, js_scope *scope, const scope_description *description)

@@ -12,7 +12,7 @@ from binutils import defined_symbols, has_engine, undefined_symbols
 
 # From the bottom up. Layers in one row are siblings, and none may use another.
 ROWS = [["base"], ["os"], ["pool"], ["heap", "zone", "gc", "code"], ["inspect"], ["preload", "cpp"]]
-ENGINE = "platform text asm regexp syntax bytecode runtime interp builtins jit api".split()
+ENGINE = "platform text asm regexp syntax bytecode runtime interp builtins jit naming api".split()
 ROWS += [[f"js/{layer}"] for layer in ENGINE]
 RANKS = {layer: rank for rank, row in enumerate(ROWS) for layer in row}
 

@@ -32,6 +32,12 @@ static void add_stacked(void *context, gc_object *object)
         *added = object;
 }
 
+static void survey(void *context, gc_object *object)
+{
+    const tn_gc *gc = context;
+    gc->survey_object(object, gc->naming_context);
+}
+
 bool gc_graph_open(gc_graph *graph, tn_gc *gc)
 {
     *graph = (gc_graph){.gc = gc};
@@ -41,11 +47,15 @@ bool gc_graph_open(gc_graph *graph, tn_gc *gc)
         gc_fiber_visit(fiber, false, add_stacked, graph);
     GC_EACH_FIBER (fiber, &gc->fibers.clean)
         gc_fiber_visit(fiber, false, add_stacked, graph);
+    if (gc->survey_object)
+        gc_graph_visit(graph, survey, gc);
     return !graph->has_failed;
 }
 
 void gc_graph_close(gc_graph *graph)
 {
+    if (graph->gc->survey_object)
+        survey(graph->gc, NULL);
     tn_vector_destroy(&graph->ranks);
     tn_vector_destroy(&graph->stacked);
 }

@@ -78,6 +78,7 @@ static void configure(tn_gc *gc, const tn_gc_options *options)
     gc->listener = options->listener;
     gc->listener_context = options->listener_context;
     gc->hurry = options->hurry;
+    gc->survey_object = options->survey_object;
     gc->name_object = options->name_object;
     gc->name_frames = options->name_frames;
     gc->naming_context = options->naming_context;

@@ -44,6 +44,7 @@ struct tn_gc {
     tn_gc_listener *listener;
     void *listener_context;
     const volatile uint32_t *hurry; /* or NULL */
+    void (*survey_object)(const void *object, void *context);
     void (*name_object)(tn_namer *namer, const void *object, void *context);
     void (*name_frames)(tn_frames *frames, void *context);
     void *naming_context;

@@ -104,6 +104,7 @@ typedef struct tn_gc_options {
     const volatile uint32_t *hurry;
 
     /* For snapshots and profiles: see <tenure/gc/names.h>. */
+    void (*survey_object)(const void *object, void *context);
     void (*name_object)(tn_namer *namer, const void *object, void *context);
     void (*name_frames)(tn_frames *frames, void *context);
     void *naming_context;

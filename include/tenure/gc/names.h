@@ -1,10 +1,16 @@
 /* For a language whose objects and functions have names that its types and its C stack do not show.
- * Snapshots and profiles (<tenure/inspect.h>) ask for them through two of a heap's options. Names
+ * Snapshots and profiles (<tenure/inspect.h>) ask for them through three of a heap's options. Names
  * are UTF-8, and are copied. */
 #ifndef TENURE_GC_NAMES_H
 #define TENURE_GC_NAMES_H
 
 #include <tenure/gc/heaps.h>
+
+/* ---- The `survey_object` option ----
+ *
+ * For objects whose slots can be named only by what refers to them. Before a snapshot or a path
+ * names any slot, it is given each object, and afterwards NULL. The heap's threads are stopped
+ * throughout. It may read any object, and call malloc. Other reports ignore the slots' names. */
 
 /* ---- From the `name_object` option ----
  *

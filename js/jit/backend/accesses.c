@@ -63,7 +63,9 @@ static void write_allocation(jit_emitter *e, const jit_detour *detour)
     const jit_node *node = detour->node;
     js_asm_store(e->a, JS_ACCESS_64, jit_stub_word(e, 0), js_immediate(node->class));
     js_asm_store(e->a, JS_ACCESS_64, jit_stub_word(e, 1), js_immediate(node->offset));
+    jit_begin_allocating(e, node);
     jit_call_keeping(e, jit_placed_in(e, node)->has_live_floats, (uintptr_t)jit_allocate_cell);
+    jit_end_allocating(e);
     js_asm_move(e->a, JS_WIDTH_64, jit_result(e, node), e->temporary);
     js_asm_jump(e->a, detour->back);
 }
@@ -120,7 +122,9 @@ static void write_unit(jit_emitter *e, const jit_detour *detour)
     js_asm_load(a, JS_ACCESS_UINT16, to, js_at_index(string, index, 1, offsetof(js_string, data)));
     js_asm_jump(a, detour->back);
     js_asm_bind(a, rope);
+    jit_begin_allocating(e, node);
     jit_call_with_inputs(e, node, 1, (uintptr_t)jit_flatten);
+    jit_end_allocating(e);
     js_asm_jump(a, slice);
 }
 

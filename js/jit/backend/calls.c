@@ -21,6 +21,24 @@ void jit_call_with_inputs(jit_emitter *e, const jit_node *node, uint32_t count, 
     jit_call_keeping(e, jit_placed_in(e, node)->has_live_floats, function);
 }
 
+#define PLACE(e, member) js_at((e)->runtime, offsetof(js_runtime, allocating_at.member))
+
+void jit_begin_allocating(jit_emitter *e, const jit_node *node)
+{
+    _Static_assert(offsetof(js_compiled_place, offset) == offsetof(js_compiled_place, inlined) + 2,
+                   "one store sets both");
+    js_asm_store(e->a, JS_ACCESS_64, PLACE(e, frame), js_in(e->frame));
+    js_asm_store(e->a, JS_ACCESS_64, PLACE(e, compiled),
+                 js_immediate((int64_t)e->target->compiled));
+    js_asm_store(e->a, JS_ACCESS_32, PLACE(e, inlined),
+                 js_immediate((int32_t)(node->origin << 16 | node->frame->number)));
+}
+
+void jit_end_allocating(jit_emitter *e)
+{
+    js_asm_store(e->a, JS_ACCESS_64, PLACE(e, frame), js_immediate(0));
+}
+
 static void take_result(jit_emitter *e, const jit_node *node, js_reg from)
 {
     if (node->rep)
@@ -48,6 +66,13 @@ static void call_c(jit_emitter *e, const jit_node *node)
     jit_emit_moves(e, moves, count);
     js_asm_call(e->a, js_immediate((int64_t)node->bits));
     take_result(e, node, is_floating ? machine->float_result : machine->result);
+}
+
+static void call_allocator(jit_emitter *e, const jit_node *node)
+{
+    jit_begin_allocating(e, node);
+    call_c(e, node);
+    jit_end_allocating(e);
 }
 
 /* ---- Frames ---- */
@@ -152,6 +177,8 @@ void jit_emit_call(jit_emitter *e, const jit_node *node)
         publish(e, node);
     else if (node->op == JIT_RETRACT)
         make_innermost(e, node->frame);
+    else if (node->op == JIT_CALL_C && node->is_unpublished)
+        call_allocator(e, node);
     else if (node->op == JIT_CALL_C)
         call_c(e, node);
     else

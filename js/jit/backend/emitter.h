@@ -142,4 +142,9 @@ void jit_call_keeping(jit_emitter *e, bool keeps_floats, uintptr_t function);
 /* The same for the first inputs of `node`. */
 void jit_call_with_inputs(jit_emitter *e, const jit_node *node, uint32_t count, uintptr_t function);
 
+/* These go around a call for `node` that may allocate, so that a profile sees the frames that it
+ * has not published. They change no register. */
+void jit_begin_allocating(jit_emitter *e, const jit_node *node);
+void jit_end_allocating(jit_emitter *e);
+
 #endif

@@ -11,6 +11,7 @@ jit_node *jit_call_helper(jit_builder *b, jit_helper helper, uint32_t count, jit
     node->bits = helper.function;
     node->effects = (uint8_t)helper.effects;
     node->field = (uint8_t)helper.writes;
+    node->is_unpublished = helper.is_silent && helper.effects == JIT_COLLECTS;
     node->type &= (uint16_t)~JIT_IS_HOLE;
     if (helper.effects == JIT_ANY_EFFECT) {
         b->path.has_called = true;

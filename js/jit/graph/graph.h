@@ -183,6 +183,7 @@ struct jit_node {
     bool is_often_whole; /* a double that should be tagged as an int where it can be */
     bool stays;          /* it has been hoisted before, and failed there */
     bool is_hoisted;
+    bool is_unpublished; /* a CALL_C that allocates, and has not told the stack of frames */
     bool is_fused; /* a test whose first input is the base of a load, by `offset` and `fused` */
     uint8_t fused;
 
