@@ -29,7 +29,9 @@ static void list(gc_old_space *old, char *base, size_t size)
         return;
     gc_old_hole *hole = (gc_old_hole *)(void *)base;
     size_t bin = bin_of(size);
-    *hole = (gc_old_hole){.size = size, .next = old->bins[bin]};
+    /* Atomic, as is all that is written where gc_publish may show the marker an object. */
+    TN_POKE(hole->size, size);
+    TN_POKE(hole->next, old->bins[bin]);
     old->bins[bin] = hole;
     old->occupied |= (uint64_t)1 << bin;
     old->hole_bytes += size;
@@ -44,7 +46,7 @@ void gc_old_add_hole(tn_gc *gc, char *base, size_t size)
 }
 
 static gc_old_hole *unlist(gc_old_space *old, size_t bin, gc_old_hole **link)
-{
+    TN_POKE(*link, hole->next);
     gc_old_hole *hole = *link;
     *link = hole->next;
     if (!old->bins[bin])

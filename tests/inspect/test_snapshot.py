@@ -70,7 +70,7 @@ class Graphs(SnapshotTest):
         self.assertIn("Last", nodes)
 
     def test_threads_and_fibers_are_roots(self):
-        self.play("stacks")
+        self.play("stacks", says="(.*ASan.*swapcontext.*\n)?")
         self.assertEqual(targets(self.load()["(stacks)"]), {"OnThread", "OnFiber"})
         self.assertRegex(self.text("path.txt"), r"\n  \(stacks\)\n    OnThread at 0x\w+\n\Z")
 
