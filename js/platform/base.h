@@ -21,7 +21,7 @@
 #define JS_FALLTHROUGH __attribute__((fallthrough))
 #define JS_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 
-#define JS_COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define JS_COUNT_OF(array) (sizeof(array) / sizeof(__typeof__(*(array))))
 
 /* Both evaluate an argument twice. */
 #define JS_MIN(a, b) ((a) < (b) ? (a) : (b))

@@ -14,7 +14,6 @@ static jit_node **listed(jit_builder *b, const uint16_t *list)
 
 static jit_node *make_object(jit_builder *b, js_shape *shape, jit_node **values)
 {
-    JS_ASSERT(values || !shape->parent);
     jit_node *object = jit_new_object(b, shape, shape->root->inline_capacity, NULL);
     for (const js_shape *step = shape; step->parent; step = step->parent)
         jit_store(b,
@@ -115,9 +114,11 @@ bool jit_build_literal(jit_builder *b, js_opcode opcode)
             return jit_exit_unreached(b);
         jit_finish(b, build_linked(b, opcode, *jit_pool_word(b, 1)));
         return true;
-    case JS_OP_new_object:
-        jit_finish(b, make_object(b, js_plain_shape(b->rt, pc[1]), NULL));
+    case JS_OP_new_object: {
+        js_shape *root = js_plain_shape(b->rt, pc[1]);
+        jit_finish(b, jit_new_object(b, root, root->inline_capacity, NULL));
         return true;
+    }
     case JS_OP_make_array:
         if (pc[1] > MOST_INLINE_ITEMS)
             return false;
