@@ -46,9 +46,9 @@ void gc_old_add_hole(tn_gc *gc, char *base, size_t size)
 }
 
 static gc_old_hole *unlist(gc_old_space *old, size_t bin, gc_old_hole **link)
-    TN_POKE(*link, hole->next);
+{
     gc_old_hole *hole = *link;
-    *link = hole->next;
+    TN_POKE(*link, hole->next);
     if (!old->bins[bin])
         old->occupied &= ~((uint64_t)1 << bin);
     old->hole_bytes -= hole->size;
