@@ -125,6 +125,17 @@ void gc_tell_of_pause(tn_gc *gc, const gc_pause *pause)
         observer->paused(gc, pause);
 }
 
+/* Comes before another cycle can start in the same pause. */
+static void note_cycles_end(tn_gc *gc, gc_pause *pause)
+{
+    if (gc->cycle.is_sliced && gc->cycle.has_ended) {
+        pause->ends_cycle = true;
+        pause->cycle_freed_bytes = gc->cycle.freed_bytes;
+        pause->cycle_slices_ns = gc->cycle_slices_ns;
+    }
+    gc->cycle.has_ended = false;
+}
+
 /* For one in which the world was stopped. */
 static void finish_record(tn_gc *gc, gc_pause *pause, uint64_t end_ns)
 {
@@ -132,12 +143,7 @@ static void finish_record(tn_gc *gc, gc_pause *pause, uint64_t end_ns)
     gc_count_pause(gc, pause);
     gc_generation_bytes(gc, pause->generation_bytes);
     pause->is_stopped = true;
-    pause->ends_cycle = gc->cycle.is_sliced && gc->cycle.has_ended;
-    if (pause->ends_cycle) {
-        pause->cycle_freed_bytes = gc->cycle.freed_bytes;
-        pause->cycle_slices_ns = gc->cycle_slices_ns;
-    }
-    gc->cycle.has_ended = false;
+    note_cycles_end(gc, pause);
     if (!gc_allocates_marked(gc))
         gc->cycle_slices_ns = 0;
 }
@@ -249,6 +255,7 @@ static gc_collection collect(tn_gc *gc, agenda plan, bool is_for_room, gc_pause 
     if (is_full || gc_remembered_is_incomplete(gc)) {
         gc->stats.fallbacks[TN_FALLBACK_TABLES] += !is_full && gc->has_goal;
         gc_cycle_end_now(gc);
+        note_cycles_end(gc, pause);
         plan.needs_all_old = false;
     }
     size_t unallocated_bytes = gc->never_moves ? 0 : collect_young(gc, plan, start_ns);

@@ -39,6 +39,11 @@ class Log(InspectionTest):
         self.assertEqual({(line.generation, line.cause) for line in cycles}, {(2, "growth")})
         self.assertGreater(sum(line.before - line.after for line in cycles), 0)
 
+    def test_a_cycle_that_a_full_collection_finishes_has_its_line(self):
+        stats = json.loads(self.play("interrupted_cycle", gc_log="gc.log", threads="1"))
+        self.assertEqual(stats["cycle"], 1)
+        self.assertEqual([line.kind for line in self.lines()[-2:]], ["full", "cycle"])
+
     def test_other_causes(self):
         for scenario, cause, options in (("external_growth", "external", {}),
                                          ("meeting_the_limit", "limit", {}),

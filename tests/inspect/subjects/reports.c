@@ -215,6 +215,27 @@ SCENARIO(cycles)
     fixture_destroy(heap);
 }
 
+/* The request comes after the marking, while the handles are being cleared. */
+SCENARIO(interrupted_cycle)
+{
+    fixture *heap = fixture_create((tn_gc_options){.stress_slices = true,
+                                                   .stress = SIZE_MAX / 2,
+                                                   .pause_goal_us = 1000,
+                                                   .young_bytes = 64 * KIB,
+                                                   .exact_only = true});
+    heap->roots[0] = new_node(heap, 0);
+    tn_handle *handle = NULL;
+    for (size_t i = 0; i < 5000; i++)
+        handle = TN_MUST(tn_handle_create(heap->mutator, heap->roots[0], TN_HANDLE_WEAK));
+    collect(heap, 2);
+    heap->roots[0] = NULL;
+    while (tn_handle_get(heap->mutator, handle))
+        new_node(heap, 0);
+    REQUIRE(!stats_of(heap).sliced_collections);
+    collect(heap, 2);
+    print_stats(heap);
+}
+
 SCENARIO(external_growth)
 {
     fixture *heap = calm_heap((tn_gc_options){0});
