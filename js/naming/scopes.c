@@ -6,8 +6,14 @@
 #include "syntax/descriptions.h"
 
 /* A witness is a closure's address, and above it how many parents lead from its scope to the one
- * meant. They lie in a table by that scope, with linear probing, at most three quarters full. */
-enum { DEPTH_SHIFT = 48, MOST_DEPTH = UINT16_MAX, LEAST_CAPACITY = 256 };
+ * meant. They are found by that scope, with linear probing. There are many tables, so that one's
+ * growing takes little memory: a witness costs at most 16 bytes. */
+enum { DEPTH_SHIFT = 48, MOST_DEPTH = UINT16_MAX, TABLE_COUNT = 64, LEAST_CAPACITY = 16 };
+
+typedef struct js_witnesses {
+    uint64_t *items;
+    size_t count, capacity; /* at most three quarters full */
+} witnesses;
 
 static const js_function *closure_of(uint64_t witness)
 {
@@ -22,28 +28,38 @@ static const js_scope *scope_of(uint64_t witness)
     return scope;
 }
 
-static uint64_t *place_of(const js_survey *survey, const js_scope *scope)
+static uint32_t hash_of(const js_scope *scope)
 {
-    size_t mask = survey->capacity - 1, at = js_hash_word(0, (uintptr_t)scope) & mask;
-    while (survey->witnesses[at] && scope_of(survey->witnesses[at]) != scope)
-        at = (at + 1) & mask;
-    return &survey->witnesses[at];
+    return js_hash_word(0, (uintptr_t)scope);
 }
 
-static bool make_room(js_survey *survey)
+static witnesses *table_of(const js_survey *survey, const js_scope *scope)
 {
-    if (survey->count < survey->capacity / 4 * 3)
+    return &survey->tables[hash_of(scope) % TABLE_COUNT];
+}
+
+static uint64_t *place_of(const witnesses *table, const js_scope *scope)
+{
+    size_t at = (uint64_t)hash_of(scope) * table->capacity >> 32;
+    while (table->items[at] && scope_of(table->items[at]) != scope)
+        at = at + 1 < table->capacity ? at + 1 : 0;
+    return &table->items[at];
+}
+
+static bool make_room(witnesses *table)
+{
+    if (table->count < table->capacity / 4 * 3)
         return true;
-    js_survey grown = *survey;
-    grown.capacity = JS_MAX(2 * survey->capacity, LEAST_CAPACITY);
-    grown.witnesses = calloc(grown.capacity, sizeof *grown.witnesses);
-    if (!grown.witnesses)
+    witnesses grown = {.count = table->count,
+                       .capacity = JS_MAX(table->capacity / 2 * 3, LEAST_CAPACITY)};
+    grown.items = calloc(grown.capacity, sizeof *grown.items);
+    if (!grown.items)
         return false;
-    for (size_t i = 0; i < survey->capacity; i++)
-        if (survey->witnesses[i])
-            *place_of(&grown, scope_of(survey->witnesses[i])) = survey->witnesses[i];
-    free(survey->witnesses);
-    *survey = grown;
+    for (size_t i = 0; i < table->capacity; i++)
+        if (table->items[i])
+            *place_of(&grown, scope_of(table->items[i])) = table->items[i];
+    free(table->items);
+    *table = grown;
     return true;
 }
 
@@ -51,32 +67,41 @@ static bool make_room(js_survey *survey)
 static void note_closure(js_survey *survey, const js_function *closure)
 {
     const js_scope *scope = closure->routine && closure->routine->info ? closure->scope : NULL;
-    for (uint64_t depth = 0; scope && depth <= MOST_DEPTH && make_room(survey); depth++) {
-        uint64_t *place = place_of(survey, scope);
-        if (*place)
+    for (uint64_t depth = 0; scope && depth <= MOST_DEPTH; depth++, scope = scope->parent) {
+        witnesses *table = table_of(survey, scope);
+        uint64_t *place = make_room(table) ? place_of(table, scope) : NULL;
+        if (!place || *place)
             return;
         *place = depth << DEPTH_SHIFT | (uintptr_t)closure;
-        survey->count++;
-        scope = scope->parent;
+        table->count++;
     }
+}
+
+static void end_survey(js_survey *survey)
+{
+    for (size_t i = 0; survey->tables && i < TABLE_COUNT; i++)
+        free(survey->tables[i].items);
+    free(survey->tables);
+    *survey = (js_survey){0};
 }
 
 void js_survey_object(const void *cell, void *context)
 {
     js_survey *survey = &((js_runtime *)context)->survey;
     if (!cell) {
-        free(survey->witnesses);
-        *survey = (js_survey){0};
+        end_survey(survey);
         return;
     }
-    survey->is_open = true;
-    if (js_class_of(cell) == JS_CLASS_FUNCTION)
+    if (!survey->is_open)
+        *survey = (js_survey){calloc(TABLE_COUNT, sizeof(witnesses)), .is_open = true};
+    if (survey->tables && js_class_of(cell) == JS_CLASS_FUNCTION)
         note_closure(survey, cell);
 }
 
 const void *js_surveyed_description(const js_runtime *rt, const js_scope *scope)
 {
-    uint64_t witness = rt->survey.count ? *place_of(&rt->survey, scope) : 0;
+    const witnesses *table = rt->survey.tables ? table_of(&rt->survey, scope) : NULL;
+    uint64_t witness = table && table->count ? *place_of(table, scope) : 0;
     if (!witness)
         return NULL;
     uint32_t slot_count = 0;

@@ -97,8 +97,7 @@ typedef struct js_compiled_place {
 
 /* What is known of the scopes while a snapshot is taken: see naming/scopes.c. */
 typedef struct js_survey {
-    uint64_t *witnesses;
-    size_t count, capacity;
+    struct js_witnesses *tables; /* NULL if there was no memory for them */
     bool is_open;
 } js_survey;
 
