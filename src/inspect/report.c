@@ -314,7 +314,7 @@ static void put_live_objects(tn_gc *gc, void *context)
     tn_score rest, sum;
     size_t count = tn_ranking_top(&types, top, LISTED_NAMES, &rest);
     tn_ranking_top(&types, NULL, 0, &sum);
-    tn_sheet_open_section(sheet, "Live objects of", gc_title_of(gc).text);
+    tn_sheet_open_section(sheet, "Live objects in heap", gc_title_of(gc).text);
     tn_sheet_open_table(sheet, "types", "count bytes external", "type");
     for (size_t i = 0; i < count + (rest.count > 0); i++) {
         const tn_score *row = i < count ? tn_ranking_score(&types, top[i]) : &rest;

@@ -283,9 +283,9 @@ void tn_put_retainers(tn_output *out, tn_gc *gc, const char *type_name)
     if (!open_study(&s, gc) || !tn_dominators_find(&s.graph, &tree) || !add_up(&s, &tree)) {
         tn_output_fail(out, ENOMEM);
     } else {
-        tn_put(out, "tenure: what keeps the objects of ");
+        tn_put(out, "tenure: what retains memory in heap ");
         tn_put_name(out, gc_title_of(gc).text);
-        tn_put(out, " alive, in bytes\n");
+        tn_put(out, ", in bytes\n");
         put_types(&s);
         size_t type = type_name ? tn_catalog_find(&s.types.names, type_name, strlen(type_name))
                                 : largest_plain_type(&s);

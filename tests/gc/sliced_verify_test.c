@@ -28,7 +28,7 @@ static void test_an_object_that_marking_missed_is_named(void **state)
     assert_true(child_aborted_with(&result, "which offset 8 of the list at"));
 }
 
-static size_t released_count, traced_after_release_count;
+static size_t traced_after_release_count;
 
 static void trace_box(void *is_released, tn_tracer *tracer)
 {

@@ -165,8 +165,6 @@ static void test_a_new_key_keeps_a_value_that_is_still_there(void **state)
     assert_int_equal(value ? value->value : 0, moment_phase() == GC_MARKING);
 }
 
-static size_t finalized_count, released_count;
-
 static void resurrect(tn_mutator *mutator, void *object, void *weak)
 {
     assert_null(tn_handle_get(mutator, weak));
@@ -174,17 +172,9 @@ static void resurrect(tn_mutator *mutator, void *object, void *weak)
     finalized_count++;
 }
 
-static void count_release(tn_gc *gc, void *object)
-{
-    (void)gc;
-    REQUIRE(((struct node *)object)->value == COUNT);
-    released_count++;
-}
-
 static void test_a_finalizer_runs_once_and_finds_all_that_its_object_led_to(void **state)
 {
     (void)state;
-    finalized_count = released_count = 0;
     tn_type type = define_type(heap, (tn_type_spec){.name = "owner",
                                                     .size = sizeof(struct node),
                                                     .refs = TN_REF(struct node, left),
