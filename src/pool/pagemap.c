@@ -109,6 +109,19 @@ bool tn_pagemap_is_ours(const void *address)
     return TN_PEEK(tn_leaf_at(address)->ours[unit / 64]) >> unit % 64 & 1;
 }
 
+const char *tn_pagemap_next_ours(const char *unit)
+{
+    const uint64_t *ours = tn_leaf_at(unit)->ours;
+    size_t first = unit_in_leaf(unit), at = first;
+    while (at < TN_LEAF_UNITS) {
+        uint64_t rest = TN_PEEK(ours[at / 64]) >> at % 64;
+        at += rest ? (size_t)__builtin_ctzll(rest) : 64 - at % 64;
+        if (rest)
+            break;
+    }
+    return unit + (at - first) * TN_UNIT_BYTES;
+}
+
 tn_span *tn_pagemap_find(const void *address)
 {
     if (!tn_pagemap_reaches(address))

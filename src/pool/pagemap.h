@@ -87,6 +87,9 @@ bool tn_pagemap_add(const char *start, size_t size);
 /* Whether the unit of `address`, which the map reaches, is so recorded. */
 bool tn_pagemap_is_ours(const void *address);
 
+/* The first such unit from `unit` on, or else the end of its leaf's reach. */
+const char *tn_pagemap_next_ours(const char *unit);
+
 /* Undoes the record. Call it before unmapping, since another thread may map the range next. */
 void tn_pagemap_remove(const char *start, size_t size);
 

@@ -78,7 +78,7 @@ void tn_survey(tn_plot_visitor *visit, void *context)
         if (tn_leaf_at(at) == &tn_pagemap.absent) {
             at = tn_align_up(at + 1, (size_t)1 << TN_LEAF_SHIFT);
         } else if (!tn_pagemap_is_ours(at)) {
-            at += TN_UNIT_BYTES;
+            at = tn_pagemap_next_ours(at);
         } else {
             const char *before = at - TN_UNIT_BYTES;
             const char *next = tn_pagemap_is_ours(before) ? at : visit_unit(before, visit, context);
