@@ -50,7 +50,7 @@ static inline tn_scope tn_scratch_open(const char *name, const tn_zone *apart)
 /* Closes the innermost scope, and frees what its zone has allocated since it opened. */
 static inline void tn_scratch_close(tn_scope scope)
 {
-    if (TN_LIKELY(scope.zone->impl_epoch == scope.impl_mark.impl_epoch))
+    if (TN_LIKELY(scope.zone->impl_quick_epoch == scope.impl_mark.impl_epoch))
         scope.zone->impl_cursor = scope.impl_mark.impl_cursor;
     else
         tn_impl_scratch_close(scope.zone, scope.impl_mark.impl_cursor, scope.impl_mark.impl_epoch);

@@ -17,6 +17,7 @@ typedef struct tn_zone {
     char *impl_limit;
     char *impl_restart;  /* where a reset puts the cursor; NULL when it has more to do */
     uint64_t impl_epoch; /* changes with anything that moving the cursor back would not undo */
+    uint64_t impl_quick_epoch; /* of the marks that are rewound inline: that one, or no mark's */
 } tn_zone;
 
 typedef struct tn_zone_options {
@@ -140,7 +141,7 @@ static inline tn_mark tn_zone_mark(const tn_zone *zone)
 /* Frees what was allocated since `mark`. That mark stays valid, and later ones end. */
 static inline void tn_zone_rewind(tn_zone *zone, tn_mark mark)
 {
-    if (TN_LIKELY(zone->impl_epoch == mark.impl_epoch))
+    if (TN_LIKELY(zone->impl_quick_epoch == mark.impl_epoch))
         zone->impl_cursor = mark.impl_cursor;
     else
         tn_impl_zone_rewind(zone, mark.impl_cursor, mark.impl_epoch);

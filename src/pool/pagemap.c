@@ -7,6 +7,9 @@ struct tn_pagemap tn_pagemap;
 
 static tn_leaf *spare_leaf;
 
+/* Every leaf's index lies within these. */
+static size_t first_leaf = TN_LEAF_COUNT, last_leaf;
+
 #define LEAF_REACH ((size_t)1 << TN_LEAF_SHIFT)
 
 static size_t leaf_mapping_size(void)
@@ -25,8 +28,17 @@ tn_leaf *tn_pagemap_take_leaf(void)
     return leaf;
 }
 
+static void widen(size_t *bound, size_t (*choose)(size_t, size_t), size_t index)
+{
+    for (size_t seen = TN_PEEK(*bound); !__atomic_compare_exchange_n(
+             bound, &seen, choose(seen, index), true, __ATOMIC_RELAXED, __ATOMIC_RELAXED);)
+        continue;
+}
+
 void tn_pagemap_offer_leaf(const void *address, tn_leaf *leaf)
 {
+    widen(&first_leaf, tn_min, (uintptr_t)address >> TN_LEAF_SHIFT);
+    widen(&last_leaf, tn_max, (uintptr_t)address >> TN_LEAF_SHIFT);
     uintptr_t absent = 0;
     if (__atomic_compare_exchange_n(&tn_pagemap.distances[(uintptr_t)address >> TN_LEAF_SHIFT],
                                     &absent, (uintptr_t)leaf - (uintptr_t)&tn_pagemap.absent, false,
@@ -111,15 +123,16 @@ bool tn_pagemap_is_ours(const void *address)
 
 const char *tn_pagemap_next_ours(const char *unit)
 {
-    const uint64_t *ours = tn_leaf_at(unit)->ours;
-    size_t first = unit_in_leaf(unit), at = first;
-    while (at < TN_LEAF_UNITS) {
-        uint64_t rest = TN_PEEK(ours[at / 64]) >> at % 64;
-        at += rest ? (size_t)__builtin_ctzll(rest) : 64 - at % 64;
-        if (rest)
-            break;
+    uintptr_t at = tn_max((uintptr_t)unit, TN_PEEK(first_leaf) << TN_LEAF_SHIFT);
+    while (at >> TN_LEAF_SHIFT <= TN_PEEK(last_leaf)) {
+        tn_leaf *leaf = tn_leaf_at((void *)at);
+        size_t index = unit_in_leaf((void *)at);
+        uint64_t bits = TN_PEEK(leaf->ours[index / 64]) >> index % 64;
+        if (bits)
+            return (const char *)at + tn_lowest_bit(bits) * TN_UNIT_BYTES;
+        at = tn_round_up(at + 1, leaf == &tn_pagemap.absent ? LEAF_REACH : 64 * TN_UNIT_BYTES);
     }
-    return unit + (at - first) * TN_UNIT_BYTES;
+    return NULL;
 }
 
 tn_span *tn_pagemap_find(const void *address)

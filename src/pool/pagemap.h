@@ -87,7 +87,7 @@ bool tn_pagemap_add(const char *start, size_t size);
 /* Whether the unit of `address`, which the map reaches, is so recorded. */
 bool tn_pagemap_is_ours(const void *address);
 
-/* The first such unit from `unit` on, or else the end of its leaf's reach. */
+/* The first such unit from `unit` on, or NULL. */
 const char *tn_pagemap_next_ours(const char *unit);
 
 /* Undoes the record. Call it before unmapping, since another thread may map the range next. */

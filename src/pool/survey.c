@@ -74,15 +74,9 @@ static const char *visit_unit(const char *unit, tn_plot_visitor *visit, void *co
 /* A mapping may start in a unit that is only partly Tenure's, just before those that are. */
 void tn_survey(tn_plot_visitor *visit, void *context)
 {
-    for (const char *at = (const char *)TN_UNIT_BYTES; tn_pagemap_reaches(at);) {
-        if (tn_leaf_at(at) == &tn_pagemap.absent) {
-            at = tn_align_up(at + 1, (size_t)1 << TN_LEAF_SHIFT);
-        } else if (!tn_pagemap_is_ours(at)) {
-            at = tn_pagemap_next_ours(at);
-        } else {
-            const char *before = at - TN_UNIT_BYTES;
-            const char *next = tn_pagemap_is_ours(before) ? at : visit_unit(before, visit, context);
-            at = next > at ? next : visit_unit(at, visit, context);
-        }
+    for (const char *at = (const char *)TN_UNIT_BYTES; (at = tn_pagemap_next_ours(at));) {
+        const char *before = at - TN_UNIT_BYTES;
+        const char *next = tn_pagemap_is_ours(before) ? at : visit_unit(before, visit, context);
+        at = next > at ? next : visit_unit(at, visit, context);
     }
 }

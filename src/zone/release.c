@@ -78,7 +78,7 @@ static tn_chunk *pop_chunk(tn_zone_state *zone)
     zone->current = chunk->previous_current;
     chunk->epoch = 0;
     if (is_current)
-        zone->bump.impl_cursor = tn_zone_run_end(zone);
+        tn_zone_move_cursor(zone, tn_zone_run_end(zone));
     return chunk;
 }
 
@@ -214,5 +214,5 @@ void tn_impl_zone_rewind(tn_zone *bump, char *cursor, uint64_t epoch)
         refuse_mark(zone);
     tn_zone_scrub(zone, cursor, end);
     tn_zone_move_cursor(zone, cursor);
-    bump->impl_epoch = epoch;
+    tn_zone_set_epoch(zone, epoch);
 }

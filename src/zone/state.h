@@ -6,13 +6,14 @@
  * release.c undoes what bears a later number. Numbers are never used twice.
  *
  * A checked zone keeps limit == cursor, so that every allocation comes out of line and starts an
- * epoch, and therefore every rewind does too. So does one that is sampled (pool/sampler.h): a reset
- * or a rewind made inline would hide from its meter what had been allocated. The inline code is the
- * same for all zones.
+ * epoch, and therefore every rewind does too. A sampled zone (pool/sampler.h) keeps its limit
+ * before its meter's picked byte, and resets and rewinds out of line, where what they free is
+ * metered. The inline code is the same for all zones.
  */
 #ifndef TN_ZONE_STATE_H
 #define TN_ZONE_STATE_H
 
+#include "pool/sampler.h"
 #include "zone/chunk.h"
 
 #include <tenure/zone.h>
@@ -44,6 +45,8 @@ typedef struct tn_zone_state {
     struct tn_scope_record *scope;  /* the innermost on it, under the debug checks */
     bool is_in_buffer, is_debugged; /* the second makes it checked, as does an outside checker */
     bool is_checked, is_sampled;
+    tn_meter meter;
+    const char *metered; /* the cursor as it was last moved out of line */
     tn_name name;
 } tn_zone_state;
 
@@ -74,14 +77,27 @@ static inline char *tn_zone_run_end(const tn_zone_state *zone)
 
 static inline void tn_zone_move_cursor(tn_zone_state *zone, char *cursor)
 {
-    zone->bump.impl_cursor = cursor;
-    zone->bump.impl_limit = zone->is_checked || zone->is_sampled ? cursor : tn_zone_run_end(zone);
+    size_t room = zone->is_checked ? 0 : (size_t)(tn_zone_run_end(zone) - cursor);
+    if (TN_UNLIKELY(zone->is_sampled)) {
+        tn_meter_pass(&zone->meter,
+                      tn_excess((uintptr_t)zone->bump.impl_cursor, (uintptr_t)zone->metered));
+        room = tn_min(room, tn_round_down(zone->meter.clear_bytes, TN_ZONE_ALIGNMENT));
+    }
+    zone->metered = zone->bump.impl_cursor = cursor;
+    zone->bump.impl_limit = cursor + room;
+}
+
+static inline void tn_zone_set_epoch(tn_zone_state *zone, uint64_t epoch)
+{
+    zone->bump.impl_epoch = epoch;
+    zone->bump.impl_quick_epoch = zone->is_sampled ? UINT64_MAX : epoch;
 }
 
 static inline uint64_t tn_zone_start_epoch(tn_zone_state *zone)
 {
     zone->bump.impl_restart = NULL;
-    return zone->bump.impl_epoch = ++zone->last_epoch;
+    tn_zone_set_epoch(zone, ++zone->last_epoch);
+    return zone->last_epoch;
 }
 
 /* Readies zeroed memory as a zone, which takes over `account`. */

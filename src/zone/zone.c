@@ -4,7 +4,6 @@
 #include "base/sized.h"
 #include "os/checker.h"
 #include "pool/metadata.h"
-#include "pool/sampler.h"
 #include "zone/checks.h"
 
 #include <errno.h>
@@ -24,6 +23,7 @@ void tn_zone_set_up(tn_zone_state *zone, const tn_zone_options *options, tn_acco
     zone->is_debugged = TN_PEEK(tn_zones_are_debugged);
     zone->is_checked = zone->is_debugged || tn_checker_is_present;
     zone->is_sampled = tn_is_sampling();
+    tn_zone_set_epoch(zone, 0);
     tn_zone_move_cursor(zone, tn_zone_floor(zone));
 }
 
@@ -186,7 +186,9 @@ static void end_sample(void *argument)
 
 static void meter(tn_zone_state *zone, size_t size)
 {
-    size_t weight_bytes = tn_meter_add(&tn_thread_meter, size);
+    tn_zone_move_cursor(zone, zone->bump.impl_cursor); /* which meters what came before */
+    size_t weight_bytes = tn_meter_add(&zone->meter, size);
+    tn_zone_move_cursor(zone, zone->bump.impl_cursor);
     zone_sample *record =
         weight_bytes ? tn_metadata_alloc(&tn_unpaid_account, sizeof *record) : NULL;
     if (!record)
@@ -198,19 +200,23 @@ static void meter(tn_zone_state *zone, size_t size)
 /* For bytes that have just been allocated. */
 static void reveal(tn_zone_state *zone, char *start, size_t size)
 {
-    if (zone->is_checked || zone->is_sampled)
+    if (zone->is_checked) {
         tn_zone_start_epoch(zone);
-    if (zone->is_checked)
         tn_checker_set(start, size, TN_ACCESS_UNWRITTEN);
-    if (zone->is_sampled)
-        meter(zone, size);
+    }
+    if (zone->is_sampled && size)
+        meter(zone, rounded(size));
 }
 
 static void *alloc(tn_zone_state *zone, size_t alignment, size_t size, size_t slack)
 {
     if (zone->is_debugged)
         tn_zone_check_alloc(zone);
-    zone->is_sampled = tn_is_sampling();
+    if (tn_is_sampling() && !zone->is_sampled) {
+        zone->metered = zone->bump.impl_cursor;
+        zone->is_sampled = true;
+        tn_zone_start_epoch(zone);
+    }
     bool is_possible = tn_max(size, alignment) <= TN_SPAN_MAX_BYTES;
     do {
         char *block = is_possible ? place(zone, alignment, rounded(size), slack) : NULL;
@@ -224,20 +230,10 @@ static void *alloc(tn_zone_state *zone, size_t alignment, size_t size, size_t sl
 
 void *tn_impl_zone_alloc(tn_zone *bump, size_t alignment, size_t size)
 {
-    tn_zone_state *zone = tn_zone_state_of(bump);
-    char *block = bump->impl_cursor;
-    /* A sampled zone comes here for every block. */
-    if (zone->is_sampled && !zone->is_checked && alignment == TN_ZONE_ALIGNMENT &&
-        size <= tn_min(tn_thread_meter.clear_bytes, (size_t)(tn_zone_run_end(zone) - block))) {
-        tn_thread_meter.clear_bytes -= size;
-        tn_zone_start_epoch(zone);
-        bump->impl_cursor = bump->impl_limit = block + rounded(size);
-        return block;
-    }
     if (!tn_is_power_of_two(alignment))
         return tn_fail(EINVAL);
     TN_NOTE_CALLER();
-    return alloc(zone, alignment, size, 0);
+    return alloc(tn_zone_state_of(bump), alignment, size, 0);
 }
 
 /* Returns how far `block` could reach if it grew where it is. */
@@ -267,13 +263,10 @@ static bool grow_in_place(tn_zone_state *zone, char *block, size_t old_size, siz
 /* A checked zone's cursor never goes back but by a rewind, so that stale marks can be told. */
 static void shrink(tn_zone_state *zone, char *block, size_t old_size, size_t new_size)
 {
-    if (zone->is_checked) {
+    if (zone->is_checked)
         tn_zone_scrub(zone, block + new_size, block + old_size);
-    } else if (block + rounded(old_size) == zone->bump.impl_cursor) {
+    else if (block + rounded(old_size) == zone->bump.impl_cursor)
         tn_zone_move_cursor(zone, block + rounded(new_size));
-        if (zone->is_sampled) /* or an inline rewind could put the cursor past the limit */
-            tn_zone_start_epoch(zone);
-    }
 }
 
 static void *resize(tn_zone_state *zone, char *block, size_t old_size, size_t new_size,
