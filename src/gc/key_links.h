@@ -10,7 +10,7 @@
 
 #include "gc/layout.h"
 
-/* In a key's header. A marking has no other use for the bit. */
+/* In a key's header. It is GC_IN_VIEW's bit too, which gc_resolve_all first clears everywhere. */
 #define GC_LINKED GC_KEPT
 
 /* `slot` holds `key`, which is not marked. Does nothing if its tag has no bit to spare. */

@@ -157,12 +157,22 @@ static void unlink_if_linked(void *gc, gc_object *object)
         gc_key_unlink(gc, object, NULL, NULL);
 }
 
+/* That flag shares its bit with GC_LINKED. No marker is in the middle of an object here. */
+static void put_out_of_view(void *unused, gc_object *object)
+{
+    (void)unused;
+    if (gc_header(object) & GC_IN_VIEW)
+        gc_set_header(object, gc_header(object) & ~(uint64_t)GC_IN_VIEW);
+}
+
 /* Each holder is resolved once: here if it has been scanned, and else when it is. */
 bool gc_resolve_all(gc_marker *m)
 {
     size_t before = gc_marker_live_bytes(m);
     m->has_searched = true;
     m->is_linking = !m->is_resurrecting;
+    if (m->is_linking && m->gc->cycle.is_sliced)
+        gc_visit_old_objects(m->gc, put_out_of_view, NULL);
     if (m->is_linking)
         gc_visit_weak_holders(m->gc, resolve_object, m);
     GC_EACH_FIBER (fiber, &m->gc->fibers.dirty)

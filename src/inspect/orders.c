@@ -85,7 +85,7 @@ static void answer_signal(void)
 
 void tn_orders_finish(void)
 {
-    if (!TN_PEEK(has_any))
+    if (!TN_PEEK(has_any) || gc_thread_is_collecting()) /* a release hook may call exit */
         return;
     tn_signal_finish();
     if (wants(TN_OPTION_HEAP_REPORT))

@@ -2,6 +2,7 @@
 #include "moments.h"
 
 #include "ephemerons.h"
+#include "gc/heap.h"
 
 enum { SPARE = 2 }; /* a root, after KEYS and MAP */
 enum { COUNT = 200, LARGE_COUNT = 12000 };
@@ -206,6 +207,33 @@ static void test_a_finalizer_runs_once_and_finds_all_that_its_object_led_to(void
 
 #define TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
+/* With no room for its tables, the marker links ephemerons through their keys. */
+static void test_a_marker_short_of_room_leaves_written_objects_whole(void **state)
+{
+    (void)state;
+    chain shape = {COUNT, CHAIN_BACKWARD, true};
+    chain_build(heap, shape);
+    root_numbered_nodes(heap, SPARE, COUNT);
+    make_sparse(heap);
+    heap->roots[KEYS] = NULL;
+    go_to_phase(heap, GC_MARKING);
+    struct node *young = TN_MUST(tn_new(heap->mutator, heap->node));
+    gc_lock_all(heap->gc);
+    heap->gc->cycle.marker.has_overflowed = true;
+    gc_unlock_all(heap->gc);
+    for (size_t i = 0; i < COUNT; i++) {
+        struct node *old = item_at(heap, SPARE, i);
+        tn_store(heap->mutator, old, &old->left, young);
+    }
+    /* With less than a pause goal to spare, there are slices and no young collection. */
+    while (phase_of(heap) == GC_MARKING && TN_PEEK(heap->gc->pacer.need) != GC_NEEDS_ALL_OLD)
+        tn_gc_work_until(heap->mutator, tn_os_now_ns() + heap->gc->goal_ns / 2);
+    finish_cycle(heap);
+    assert_true(nodes_are_numbered(heap, SPARE) && chain_starts_at(heap, shape, COUNT));
+    for (size_t i = 0; i < COUNT; i++)
+        assert_non_null(((struct node *)item_at(heap, SPARE, i))->left);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -217,6 +245,7 @@ int main(void)
         TEST(test_a_key_that_is_kept_late_revives_its_chain),
         TEST(test_a_new_key_keeps_a_value_that_is_still_there),
         TEST(test_a_finalizer_runs_once_and_finds_all_that_its_object_led_to),
+        TEST(test_a_marker_short_of_room_leaves_written_objects_whole),
     };
     return run_at_every_moment(tests, COUNT_OF(tests));
 }
