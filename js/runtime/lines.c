@@ -2,7 +2,7 @@
  * budget, so that looking at a runtime changes none of its figures. */
 #include "runtime/code.h"
 
-enum { STRIDE = 256, RECENT_COUNT = 256 };
+enum { STRIDE = 1024, RECENT_COUNT = 256 };
 
 typedef struct recent_line {
     uint32_t start, units; /* tell the source's functions apart */
@@ -18,8 +18,14 @@ struct js_line_index {
 static uint32_t count_breaks(js_chars text, uint32_t start, uint32_t end)
 {
     uint32_t count = 0;
-    for (uint32_t i = start; i < end; i++)
-        count += js_ends_line(text, i);
+    if (text.is_wide || memchr(text.narrow + start, '\r', end - start)) {
+        for (uint32_t i = start; i < end; i++)
+            count += js_ends_line(text, i);
+        return count;
+    }
+    const uint8_t *at = text.narrow + start, *last = text.narrow + end;
+    for (; (at = memchr(at, '\n', (size_t)(last - at))); at++)
+        count++;
     return count;
 }
 

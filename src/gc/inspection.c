@@ -5,8 +5,12 @@
 
 const gc_observer *gc_the_observer;
 
+/* With fewer old objects, they say little of the heap, and a collection costs little. */
+#define GLANCE_LEAST_BYTES (512 * TN_KIB)
+
 typedef struct inspection {
     gc_occasion occasion;
+    bool accepts_dead;
     gc_inspector *inspect;
     void *context;
     bool has_stopped;
@@ -33,6 +37,9 @@ static void collect_and_inspect(gc_mutator *mutator, void *argument)
     inspection *wanted = argument;
     tn_gc *gc = mutator->gc;
     wanted->has_stopped = true;
+    if (wanted->accepts_dead && gc_old_bytes(gc) >= GLANCE_LEAST_BYTES &&
+        gc_glance(gc, wanted->inspect, wanted->context))
+        return;
     if (!roots_can_be_read(mutator, wanted->occasion))
         return;
     gc_collect(gc, GC_COLLECT_FULL, false, "inspection");
@@ -45,10 +52,11 @@ static void collect_and_inspect(gc_mutator *mutator, void *argument)
 void gc_inspect(tn_mutator *fast, gc_inspector *inspect, void *context)
 {
     gc_stop_world(gc_mutator_of(fast), GC_ALWAYS, collect_and_inspect,
-                  &(inspection){GC_WHILE_RUNNING, inspect, context, false});
+                  &(inspection){GC_WHILE_RUNNING, false, inspect, context, false});
 }
 
-void gc_inspect_heap(tn_gc *gc, gc_occasion occasion, gc_inspector *inspect, void *context)
+void gc_inspect_heap(tn_gc *gc, gc_occasion occasion, bool accepts_dead, gc_inspector *inspect,
+                     void *context)
 {
     gc_mutator storage; /* the heap may be at its limit */
     gc_mutator *mutator = gc_thread_may_stop() ? gc_attach(gc, &storage) : NULL;
@@ -58,7 +66,7 @@ void gc_inspect_heap(tn_gc *gc, gc_occasion occasion, gc_inspector *inspect, voi
         return;
     }
     /* A heap's only thread has no cause to block properly, and may be waiting for this one. */
-    inspection wanted = {occasion, inspect, context, false};
+    inspection wanted = {occasion, accepts_dead, inspect, context, false};
     gc_stop_world(mutator, GC_UNLESS_HELD_UP, collect_and_inspect, &wanted);
     if (!wanted.has_stopped)
         tn_message("cannot inspect heap \"%s\": one of its threads has not stopped",

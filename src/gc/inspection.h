@@ -17,8 +17,9 @@ typedef enum gc_occasion {
 } gc_occasion;
 
 /* The same from a thread that need not be attached. If it cannot stop the world, it says why on
- * standard error and does nothing. */
-void gc_inspect_heap(tn_gc *gc, gc_occasion occasion, gc_inspector *inspect, void *context);
+ * standard error and does nothing. With `accepts_dead` it may only glance. */
+void gc_inspect_heap(tn_gc *gc, gc_occasion occasion, bool accepts_dead, gc_inspector *inspect,
+                     void *context);
 
 /* Calls `inspect` under the heap's locks without collecting, if the old objects can be read just
  * now, dead ones too. The world is stopped. Returns whether it did. */

@@ -69,9 +69,10 @@ static void write_all_of_heap(tn_gc *gc, void *unused)
 static void inspect_heap(tn_gc *gc, void *context)
 {
     gc_occasion occasion = *(gc_occasion *)context;
-    if (wants(TN_OPTION_HEAP_SNAPSHOT) || wants(TN_OPTION_WHY_ALIVE) || tn_is_tracing() ||
-        (occasion == GC_AT_EXIT && wants(TN_OPTION_HEAP_PROFILE)))
-        gc_inspect_heap(gc, occasion, write_all_of_heap, NULL);
+    bool must_collect = wants(TN_OPTION_HEAP_SNAPSHOT) || wants(TN_OPTION_WHY_ALIVE) ||
+                        (occasion == GC_AT_EXIT && wants(TN_OPTION_HEAP_PROFILE));
+    if (must_collect || tn_is_tracing())
+        gc_inspect_heap(gc, occasion, !must_collect, write_all_of_heap, NULL);
 }
 
 /* The profile is first, since it waits for no thread. */

@@ -306,7 +306,7 @@ static void put_live_objects(tn_gc *gc, void *context)
     tn_sheet *sheet = wanted->sheet;
     tn_ranking types = {0};
     tn_output_flush(sheet->out); /* the heap's threads may be slow to stop */
-    gc_inspect_heap(gc, wanted->occasion, rank_all, &types);
+    gc_inspect_heap(gc, wanted->occasion, false, rank_all, &types);
     if (types.has_failed)
         tn_output_fail(sheet->out, ENOMEM);
 

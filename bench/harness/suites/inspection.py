@@ -1,5 +1,6 @@
 """What profiling and tracing cost the real programs."""
 
+import shutil
 import statistics
 from dataclasses import replace
 from pathlib import Path
@@ -20,13 +21,15 @@ def folder(setup: Setup) -> Path:
 
 def prepare(setup: Setup) -> None:
     js_programs.prepare(setup)
-    folder(setup).mkdir(exist_ok=True)
+    shutil.rmtree(folder(setup), ignore_errors=True)
+    folder(setup).mkdir()
 
 
 def inspected(setup: Setup, workload: Workload) -> Workload:
-    plain = workload.jobs[TENURE]
+    """Each run writes a new file: replacing one that is not yet on disk would wait for that."""
+    plain, path = workload.jobs[TENURE], str(folder(setup) / "%p")
     jobs = {
-        name: replace(plain, environment={**plain.environment, variable: str(folder(setup) / name)})
+        name: replace(plain, environment={**plain.environment, variable: f"{path}.{name}"})
         for name, variable in VARIABLES.items()
     }
     return replace(workload, jobs={TENURE: plain, **jobs})
