@@ -39,7 +39,7 @@ enum { TN_DEBUG_HEAP_OFF, TN_DEBUG_HEAP_AUTO, TN_DEBUG_HEAP_SYSTEM, TN_DEBUG_HEA
       .noun = "TYPE", .is_live = true)                                                             \
     X(HEAP_PROFILE, "heap-profile", TEXT, "",                                                      \
       "Sample allocations, and write them for pprof at exit.", .noun = "FILE", .is_live = true)    \
-    X(PROFILE_PERIOD, "profile-period", SIZE, "1M", "Allocated bytes for each sample.",            \
+    X(PROFILE_PERIOD, "profile-period", SIZE, "2M", "Allocated bytes for each sample.",            \
       .least = 1, .most = TN_GIB, .is_live = true)                                                 \
     X(TRACE, "trace", TEXT, "", "Write events for Perfetto and for `tenure report`.",              \
       .noun = "FILE", .is_live = true)                                                             \

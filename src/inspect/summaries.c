@@ -16,7 +16,7 @@ enum { LISTED_TYPES = 30, LISTED_FRAMES = 8 };
 /* ---- Types ---- */
 
 /* About this many objects are looked at, if they have this size. */
-#define SEEN_OBJECTS 16384
+#define SEEN_OBJECTS 2048
 #define USUAL_OBJECT_BYTES 48
 
 void tn_summarize_types(tn_gc *gc, void *unused)

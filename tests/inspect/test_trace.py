@@ -43,7 +43,7 @@ class Trace(InspectionTest):
         self.assert_nested(events)
         counts = Counter(event["name"] for event in events)
         self.assertEqual(counts["young collection"], stats["young"])
-        self.assertEqual(counts["full collection"], stats["full"] + 1)  # the last is for the types
+        self.assertEqual(counts["full collection"], stats["full"])
         self.assertLessEqual({"process_name", "build", "memory", "resident", "objects #1", "types",
                               "sites", "blocks", "end"}, counts.keys())
 
