@@ -25,7 +25,7 @@ bool tn_gc_log_open(const tn_destination *destination)
 void tn_gc_log_stop(void)
 {
     if (tn_stream_enter(&stream, true))
-        tn_stream_leave(&stream, true);
+        tn_stream_leave(&stream, TN_STREAM_STOP);
 }
 
 /* Decimal points are written by hand, since printf's follows the program's locale. */
@@ -59,7 +59,7 @@ void tn_gc_log_pause(const tn_gc *gc, const gc_pause *pause)
                              .cause = "growth",
                              .before_bytes = left[0] + left[1] + left[2] + pause->cycle_freed_bytes,
                              .after_bytes = left[0] + left[1] + left[2]});
-    tn_stream_leave(&stream, false);
+    tn_stream_leave(&stream, TN_STREAM_WRITE);
 }
 
 void tn_gc_log_forked(void)

@@ -14,7 +14,7 @@ bool tn_stream_start(tn_stream *stream, const tn_destination *destination,
     }
     tn_lock_release(&stream->lock);
     if (tn_stream_enter(stream, true))
-        tn_stream_leave(stream, false);
+        tn_stream_leave(stream, TN_STREAM_WRITE);
     if (!tn_stream_is_on(stream))
         errno = stream->error;
     return tn_stream_is_on(stream);
@@ -33,13 +33,14 @@ tn_output *tn_stream_enter(tn_stream *stream, bool waits)
         stream->put_heading(stream->out);
     tn_output *out = stream->out;
     if (!out)
-        tn_stream_leave(stream, true);
+        tn_stream_leave(stream, TN_STREAM_STOP);
     return out;
 }
 
-void tn_stream_leave(tn_stream *stream, bool stops)
+void tn_stream_leave(tn_stream *stream, tn_leaving leaving)
 {
-    if (stops || !tn_output_flush(stream->out)) {
+    if (leaving == TN_STREAM_STOP ||
+        (leaving == TN_STREAM_WRITE && !tn_output_flush(stream->out))) {
         stream->error = tn_output_close(stream->out) ? 0 : errno;
         stream->out = NULL;
         TN_POKE(stream->is_on, false);

@@ -29,8 +29,11 @@ bool tn_stream_start(tn_stream *stream, const tn_destination *destination,
  */
 tn_output *tn_stream_enter(tn_stream *stream, bool waits);
 
-/* Writes what was added, and unlocks it. It is off from then on if it has failed, or `stops`. */
-void tn_stream_leave(tn_stream *stream, bool stops);
+/* What becomes of the lines that were added. */
+typedef enum tn_leaving { TN_STREAM_HOLD, TN_STREAM_WRITE, TN_STREAM_STOP } tn_leaving;
+
+/* Unlocks it. It is off from then on if it has failed, too. */
+void tn_stream_leave(tn_stream *stream, tn_leaving leaving);
 
 void tn_stream_forked(tn_stream *stream);
 

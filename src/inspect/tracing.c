@@ -10,7 +10,7 @@
 #include <tenure/inspect.h>
 #include <unistd.h>
 
-#define COUNTER_PERIOD_NS 10000000
+#define COUNTER_PERIOD_NS 20000000
 
 /* Summaries come at most this often, and take at most this share of the time. */
 #define SUMMARY_PERIOD_NS 1000000000
@@ -83,7 +83,7 @@ tn_output *tn_tracing_begin(const char *name, const char *category, char phase)
 void tn_tracing_end(tn_output *out)
 {
     tn_put(out, "}},\n");
-    tn_stream_leave(&stream, false);
+    tn_stream_leave(&stream, TN_STREAM_WRITE);
 }
 
 uint64_t tn_tracing_now(void)
@@ -102,7 +102,13 @@ void tn_tracing_add(uint64_t start, const char *name, const char *detail)
         tn_put(out, "\"detail\":");
         tn_put_json(out, detail);
     }
-    tn_tracing_end(out);
+    tn_put(out, "}},\n");
+    /* Compilations come in bursts, and a write costs more than some of them. */
+    static uint64_t write_due_ns;
+    bool is_due = end_ns >= write_due_ns;
+    if (is_due)
+        write_due_ns = end_ns + COUNTER_PERIOD_NS;
+    tn_stream_leave(&stream, is_due ? TN_STREAM_WRITE : TN_STREAM_HOLD);
 }
 
 /* ---- Counters ---- */
@@ -145,7 +151,7 @@ static void note_activity(bool is_free)
     tn_output *out = now_ns >= TN_PEEK(counters_due_ns) ? tn_stream_enter(&stream, false) : NULL;
     if (out) {
         put_counters(out);
-        tn_stream_leave(&stream, false);
+        tn_stream_leave(&stream, TN_STREAM_WRITE);
     }
     if (!is_free || now_ns < due_ns || !tn_is_tracing() || gc_thread_is_collecting() ||
         !__atomic_compare_exchange_n(&summaries_due_ns, &due_ns,
@@ -201,7 +207,7 @@ void tn_tracing_pause(tn_gc *gc, const gc_pause *pause)
     }
     if (now_ns >= TN_PEEK(counters_due_ns))
         put_counters(out);
-    tn_stream_leave(&stream, false);
+    tn_stream_leave(&stream, TN_STREAM_WRITE);
 
     if (pause->is_stopped && !gc->summary_due_ns)
         gc->summary_due_ns = now_ns + SUMMARY_PERIOD_NS;
@@ -215,7 +221,7 @@ void tn_tracing_heap_ends(const tn_gc *gc)
     tn_output *out = tn_stream_enter(&stream, true);
     if (out) {
         put_generations(out, gc, (size_t[3]){0});
-        tn_stream_leave(&stream, false);
+        tn_stream_leave(&stream, TN_STREAM_WRITE);
     }
 }
 
@@ -246,7 +252,7 @@ void tn_tracing_stop(void)
     put_counters(out);
     put_event(out, "end", NULL, 'I', tn_os_now_ns());
     tn_put(out, "}]\n");
-    tn_stream_leave(&stream, true);
+    tn_stream_leave(&stream, TN_STREAM_STOP);
 }
 
 void tn_tracing_forked(void)
