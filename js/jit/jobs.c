@@ -1,5 +1,6 @@
 #include "jit/jobs.h"
 
+#include <errno.h>
 #include <tenure/gc/jit.h>
 #include <tenure/inspect.h>
 #include <tenure/workers.h>
@@ -24,6 +25,9 @@ typedef struct job {
     jit_target target;
     jit_output output;   /* its code stays NULL on failure */
     js_label_text place; /* empty unless there is a trace */
+    tn_code_space *space;
+    void *instructions; /* or NULL, and then `error` may say why */
+    int error;
     atomic_bool is_done;
 } job;
 
@@ -46,6 +50,9 @@ static void compile(job *work)
     if (!_setjmp(escape)) {
         jit_optimize(&work->graph);
         work->output = jit_generate(&work->graph, &work->target);
+        work->instructions =
+            js_publish_code(work->space, work->output.code, work->output.code_bytes);
+        work->error = errno;
     }
     if (js_span_matters(span))
         tn_tracing_add(span.start, "optimize", work->place.text);
@@ -215,6 +222,7 @@ void jit_request(js_runtime *rt, js_code *code, uint32_t entry)
         work->graph = (jit_graph){.zone = zone, .options = rt->jit_options};
         work->code = code;
         work->entry = entry;
+        work->space = rt->code_space;
 
         js_span span = js_span_begin();
         if (span.start)
@@ -237,13 +245,13 @@ void jit_request(js_runtime *rt, js_code *code, uint32_t entry)
 
 /* ---- Installing ---- */
 
-static bool copy_output(js_runtime *rt, js_compiled *compiled, const jit_output *output,
-                        const char *name)
+static bool take_output(js_runtime *rt, js_compiled *compiled, const job *work, const char *name)
 {
-    compiled->exits = output->code ? tn_heap_alloc(rt->heap, output->exit_bytes) : NULL;
-    compiled->instructions =
-        compiled->exits ? js_install_code(rt, output->code, output->code_bytes, name) : NULL;
-    if (!compiled->instructions)
+    const jit_output *output = &work->output;
+    js_note_publishing(rt, work->error, work->instructions, output->code_bytes, name);
+    compiled->instructions = work->instructions;
+    compiled->exits = work->instructions ? tn_heap_alloc(rt->heap, output->exit_bytes) : NULL;
+    if (!compiled->exits)
         return false;
     memcpy(compiled->exits, output->exits, output->exit_bytes);
     compiled->size_bytes = output->code_bytes + output->exit_bytes;
@@ -257,7 +265,7 @@ static void install(js_runtime *rt, js_compiled *compiled, const job *work)
     char name[NAME_BYTES] = "";
     if (names_code(rt))
         js_describe_code(code, compiled->entry, name, sizeof name);
-    if (!copy_output(rt, compiled, &work->output, name)) {
+    if (!take_output(rt, compiled, work, name)) {
         js_discard(rt, compiled, NULL);
         note_failure(rt, code);
         return;
@@ -288,6 +296,8 @@ void jit_install_finished(js_runtime *rt)
         js_compiled *compiled = tn_handle_get(rt->mutator, work->compiled);
         if (compiled && compiled->state == JS_COMPILED_PENDING)
             install(rt, compiled, work);
+        else
+            tn_code_free(work->instructions);
         tn_handle_destroy(rt->mutator, work->compiled);
         tn_zone_destroy(work->graph.zone);
     }

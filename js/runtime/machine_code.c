@@ -17,18 +17,30 @@ tn_code_space *js_code_space(js_runtime *rt)
     return rt->code_space;
 }
 
+void *js_publish_code(tn_code_space *space, const uint8_t *bytes, size_t size)
+{
+    void *code = tn_code_alloc(space, size);
+    if (!code || (tn_code_write(space, code, bytes, size) && tn_code_publish(space, code)))
+        return code;
+    int error = errno;
+    tn_code_free(code);
+    errno = error;
+    return NULL;
+}
+
+void js_note_publishing(js_runtime *rt, int error, const void *code, size_t size, const char *name)
+{
+    rt->code_is_refused |= !code && error == EPERM;
+    if (code && rt->jit_options.writes_perf_map)
+        js_perf_map_add(code, size, name);
+}
+
 void *js_install_code(js_runtime *rt, const uint8_t *bytes, size_t size, const char *name)
 {
     tn_code_space *space = js_code_space(rt);
-    void *code = space ? tn_code_alloc(space, size) : NULL;
-    if (!code)
+    if (!space)
         return NULL;
-    if (!tn_code_write(space, code, bytes, size) || !tn_code_publish(space, code)) {
-        rt->code_is_refused = errno == EPERM;
-        tn_code_free(code);
-        return NULL;
-    }
-    if (rt->jit_options.writes_perf_map)
-        js_perf_map_add(code, size, name);
+    void *code = js_publish_code(space, bytes, size);
+    js_note_publishing(rt, errno, code, size, name);
     return code;
 }

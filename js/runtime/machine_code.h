@@ -14,4 +14,8 @@ tn_code_space *js_code_space(js_runtime *rt);
  * profilers. */
 void *js_install_code(js_runtime *rt, const uint8_t *bytes, size_t size, const char *name);
 
+/* That in two steps. Any thread may take the first, which sets errno for the second if it fails. */
+void *js_publish_code(tn_code_space *space, const uint8_t *bytes, size_t size);
+void js_note_publishing(js_runtime *rt, int error, const void *code, size_t size, const char *name);
+
 #endif
