@@ -13,7 +13,7 @@ define("loop_form", {
     "$L: for (let $I = -1; $I <= $N; $I += 2) {$BODY}": 1,
     "$L: for (let $I = 0; $I < @arr_var.length && $I < $N + 8; $I++) {$BODY}": 3,
     "$L: for (let $I = 0; $I < @typed_var.length && $I < $N + 8; $I++) {$BODY}": 2,
-    "$L: for (let $I = 0; $I < Math.min(@int, $N); $I++) {$BODY}": 1,
+    "$L: for (let $I = 0; $I < Math.min(@int, $N) && $I < $N; $I++) {$BODY}": 1,
     "$L: for (let $I = 0; $I < $N / 2; $I += 0.5) {$BODY}": 1,
     "{ let $I = 0; $L: while ($I++ < $N && @bool) {$BODY} }": 1,
     "{ let $I = 0; $L: do {$BODY} while (++$I < $N); }": 1,
