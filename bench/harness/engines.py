@@ -24,15 +24,17 @@ def node(setup: Setup) -> str:
     return str(setup.peer_engines.get(NODE, NODE))
 
 
-def under_each_engine(setup: Setup, script: Path) -> dict[str, Job]:
+def under_each_engine(
+    setup: Setup, script: Path, node_options: Iterable[str] = ()
+) -> dict[str, Job]:
     """The tables are relative to the first peer, so QuickJS comes first."""
     given = sorted(setup.peer_engines.items(), key=lambda peer: peer[0] != QUICKJS)
     commands = {
         TENURE: [str(setup.build / "bin" / "tnjs")],
         **{name: [str(program)] for name, program in given if name != NODE},
         INTERPRETER: [str(setup.build / "bin" / "tnjs"), "--no-jit"],
-        JITLESS: [node(setup), "--jitless", "--no-expose-wasm"],
-        NODE: [node(setup)],
+        JITLESS: [node(setup), "--jitless", "--no-expose-wasm", *node_options],
+        NODE: [node(setup), *node_options],
     }
     return {name: Job([*command, str(script)]) for name, command in commands.items()}
 

@@ -13,6 +13,9 @@ from .ratios import mean_against, ratio_table, worst_against
 
 DRIVERS = engines.SOURCES / "octane"
 
+# Some tests need `this` to be the global object, which it is not in a module of node's.
+NODE_AS_SCRIPT = ["-e", "vm.runInThisContext(fs.readFileSync(process.argv[1], 'utf8'))"]
+
 # The files of each test, where they are not just NAME.js.
 TESTS: dict[str, list[str]] = {
     "richards": [],
@@ -59,7 +62,7 @@ def workloads(setup: Setup) -> list[Workload]:
     return [
         Workload(
             name,
-            engines.under_each_engine(setup, script(setup, name)),
+            engines.under_each_engine(setup, script(setup, name), NODE_AS_SCRIPT),
             measure,
             expected_output=lambda: b"correct",
         )
