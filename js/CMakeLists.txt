@@ -59,3 +59,7 @@ foreach(kind static shared)
     add_library(tenure::js_${kind} ALIAS tenure_js_${kind})
     add_dependencies(tenure_products tenure_js_${kind})
 endforeach()
+
+# A prototype chain may lead through a proxy back to itself. Only running out of stack ends a walk
+# along it, so a proxy must keep its frame while it defers to its target.
+set_source_files_properties(builtins/proxy.c PROPERTIES COMPILE_OPTIONS -fno-optimize-sibling-calls)

@@ -21,7 +21,7 @@ typedef struct task {
 
 static void set_stage(js_runtime *rt, task *self, stage next)
 {
-    js_store(rt, self, &self->stage, js_int(next));
+    js_store(rt, self, &self->stage, js_int((int32_t)next));
 }
 
 static void await(js_runtime *rt, task *self, stage next, js_value value)

@@ -50,7 +50,7 @@ static tn_plot plot_of(const tn_entry *entry)
     uint64_t note = entry->noted.note;
     bool takes_notes = kind == TN_SPAN_ARENA || kind == TN_SPAN_GC || kind == TN_SPAN_CODE;
     if (takes_notes && note >> CHECK_SHIFT == check_of(&entry->span)) {
-        plot.kind = tn_min(note >> KIND_SHIFT & 15, TN_PLOT_RETURNED);
+        plot.kind = (tn_plot_kind)tn_min(note >> KIND_SHIFT & 15, TN_PLOT_RETURNED);
         if (kind == TN_SPAN_CODE)
             plot.committed_bytes = tn_min(entry->noted.holders[0], plot.size);
         plot.used_bytes = tn_min(note & tn_low_bits(KIND_SHIFT), plot.committed_bytes);

@@ -26,7 +26,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 
 # Each mode's flags for the engine. A name that ends in "stress" also collects all the time.
-MODES = {
+MODES: dict[str, list[str]] = {
     "plain": ["--no-jit"],
     "stress": ["--no-jit"],
     "slices": [],
