@@ -37,6 +37,18 @@ function(tenure_add_test area name)
     endif()
 endfunction()
 
+# Adds the test PREFIXNAME for each test_NAME.py in `folder`. The further arguments are its
+# environment.
+function(tenure_add_python_tests prefix folder)
+    file(GLOB tests CONFIGURE_DEPENDS "${folder}/test_*.py")
+    foreach(test IN LISTS tests)
+        string(REGEX REPLACE ".*/test_(.*)\\.py$" "\\1" name "${test}")
+        add_test(NAME ${prefix}${name} COMMAND python3 -B -m unittest test_${name}
+                 WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/${folder}")
+        set_tests_properties(${prefix}${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "${ARGN}")
+    endforeach()
+endfunction()
+
 function(tenure_add_area area)
     file(GLOB tests CONFIGURE_DEPENDS ${area}/*_test.c)
     file(GLOB shared_sources CONFIGURE_DEPENDS ${area}/*.c)

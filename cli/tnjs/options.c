@@ -28,7 +28,7 @@ static const char help[] =
     "  --why-alive[=TYPE]   say at exit which types retain most, and what keeps a TYPE\n"
     "  --heap-profile FILE  sample allocations, and write them for pprof at exit\n"
     "  --profile-period SIZE\n"
-    "                       take a sample for each SIZE allocated, by default 1M\n"
+    "                       take a sample for each SIZE allocated, by default 2M\n"
     "  --trace FILE         write events for Perfetto and for `tenure report`\n"
     "  --report-signal SIGNAL\n"
     "                       write the report, and any profile and snapshot, on that signal\n"

@@ -23,7 +23,7 @@ static js_value call_host(js_runtime *rt, js_frame *call)
     rt->frame = call; /* it may have pushed realms */
     if (!result)
         js_poll(rt); /* an interrupt may be why it failed, and that is not to be caught */
-    js_api_check(rt, result);
+    result = js_api_check(rt, result);
     if (self->is_constructor && !js_is_object(result))
         js_throw_type_error(rt, "A host's constructor returned %s", js_describe(rt, result));
     return result;

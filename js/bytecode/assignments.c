@@ -33,8 +33,8 @@ static js_register assign_strict_global(js_compiler *c, const js_node *name, con
 }
 
 /* Returns the register of the value. */
-static js_register bind(js_compiler *c, const js_node *target, const js_node *source,
-                        js_binding_mode mode, js_register spare)
+static js_register bind_target(js_compiler *c, const js_node *target, const js_node *source,
+                               js_binding_mode mode, js_register spare)
 {
     js_register value = js_target_register(c, target, mode);
     if (value != JS_NO_REGISTER) {
@@ -60,7 +60,7 @@ void js_compile_binding(js_compiler *c, const js_node *target, const js_node *so
 {
     js_register top = c->draft->top;
     if (source) {
-        bind(c, target, source, mode, JS_NO_REGISTER);
+        bind_target(c, target, source, mode, JS_NO_REGISTER);
     } else {
         js_register value = js_target_register(c, target, mode);
         if (value == JS_NO_REGISTER)
@@ -132,7 +132,7 @@ static void compile_modification(js_compiler *c, const js_node *node, js_registe
 void js_compile_assignment(js_compiler *c, const js_node *node, js_register to)
 {
     if (node->kind == JS_NODE_ASSIGN)
-        give_result(c, bind(c, node->left, node->right, JS_ASSIGNING, to), to);
+        give_result(c, bind_target(c, node->left, node->right, JS_ASSIGNING, to), to);
     else if (node->kind == JS_NODE_UPDATE && !(node->flags & JS_NODE_IS_PREFIX) &&
              to != JS_NO_REGISTER)
         compile_postfix(c, node, to);

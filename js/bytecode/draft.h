@@ -43,11 +43,11 @@ void *js_job_grow(js_job *job, void *items, uint32_t *capacity, size_t item_size
     }
 
 /* The address of one more item, which is not cleared. It moves when the array grows. */
-#define JS_PUSH(job, array)                                                              \
-    ((array).count == (array).capacity                                                   \
-         ? (array).items =                                                               \
-               js_job_grow(job, (array).items, &(array).capacity, sizeof *(array).items) \
-         : 0,                                                                            \
+#define JS_PUSH(job, array)                                                   \
+    ((array).count == (array).capacity                                        \
+         ? (array).items = js_job_grow(job, (array).items, &(array).capacity, \
+                                       sizeof(__typeof__(*(array).items)))    \
+         : 0,                                                                 \
      &(array).items[(array).count++])
 
 /* ---- Drafts ---- */

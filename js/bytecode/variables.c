@@ -107,6 +107,9 @@ void js_initialize_variable(js_compiler *c, const js_variable *variable, js_regi
 
 /* ---- Names ---- */
 
+/* Each use of a name has code for every such scope around it. */
+enum { MAX_DYNAMIC_SCOPES = 255 };
+
 static bool is_constant(const js_variable *variable)
 {
     return variable->kind == JS_VARIABLE_CONST || variable->kind == JS_VARIABLE_IMPORT ||
@@ -155,7 +158,10 @@ js_register js_resolve_name(js_compiler *c, const js_node *name)
     js_register holder = js_take_register(c->draft);
     js_label found = js_new_label(c->draft);
     js_point_at_subject(c, name->start, name);
-    for (; scope; scope = js_scope_next_dynamic(scope->parent, name->variable)) {
+    for (int count = 0; scope; scope = js_scope_next_dynamic(scope->parent, name->variable)) {
+        if (++count > MAX_DYNAMIC_SCOPES)
+            js_job_fail(c->job, JS_FAULT_LIMIT, name->start,
+                        "The code is nested too deeply in `with` statements or calls of eval");
         js_load_slot(c, scope, JS_SLOT_OBJECT, holder);
         JS_EMIT(c->draft, jump_if_binds, holder, name_entry(c, name), found);
     }

@@ -44,8 +44,8 @@ js_bigint *js_bigint_of_limbs(js_runtime *rt, const uint64_t *limbs, size_t coun
 
 js_bigint *js_bigint_of_int64(js_runtime *rt, int64_t number)
 {
-    return js_bigint_of_magnitude(rt, number < 0 ? -(uint64_t)number : (uint64_t)number,
-                                  number < 0);
+    uint64_t magnitude = number < 0 ? -(uint64_t)number : (uint64_t)number;
+    return js_bigint_of_magnitude(rt, magnitude, number < 0);
 }
 
 js_bigint *js_bigint_of_uint64(js_runtime *rt, uint64_t number)

@@ -53,7 +53,7 @@ double js_convert_to_number(js_runtime *rt, js_value value)
     if (js_is_number(value))
         return js_as_number(value);
     if (!js_is_cell(value))
-        return value == JS_UNDEFINED ? NAN : value == JS_TRUE;
+        return value == JS_UNDEFINED ? (double)NAN : (double)(value == JS_TRUE);
     if (js_is_string(value))
         return js_unless_halted(
             rt, js_chars_to_number(js_string_chars(rt, js_as_string(value)), &rt->interrupt));

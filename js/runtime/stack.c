@@ -47,7 +47,8 @@ void js_trace_stack(js_runtime *rt, tn_tracer *tracer)
     set_valid_end(rt, top);
 }
 
-JS_NOINLINE void js_wipe_c_stack(void)
+/* AddressSanitizer would leave unwiped borders around the array, or move it off the stack. */
+JS_NOINLINE __attribute__((no_sanitize("address"))) void js_wipe_c_stack(void)
 {
     char unused[WIPED_C_STACK_BYTES];
     explicit_bzero(unused, sizeof unused);

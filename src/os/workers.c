@@ -6,6 +6,9 @@
 #include "os/thread.h"
 
 #include <sched.h>
+#if TN_UNDER_TSAN
+#include <sys/single_threaded.h>
+#endif
 
 #define DEFAULT_WORKERS_MAX 7
 #define WORKERS_MAX 63
@@ -14,7 +17,8 @@
 static tn_lock owner; /* held from enlisting to dismissal */
 static pthread_t threads[WORKERS_MAX];
 static size_t started_count;
-static bool is_forked;
+/* ThreadSanitizer ends a child that starts a thread after a threaded fork. */
+static bool are_threads_forbidden;
 
 static tn_lock lock; /* guards the task and the jobs */
 static tn_list jobs; /* that are posted and not running */
@@ -30,8 +34,7 @@ static atomic_bool is_retiring;
 size_t tn_workers_allowed(void)
 {
     static size_t core_count;
-    /* ThreadSanitizer ends a child that starts a thread after a threaded fork. */
-    if (TN_UNDER_TSAN && is_forked)
+    if (are_threads_forbidden)
         return 0;
     size_t wanted = tn_option_get(TN_OPTION_THREADS);
     if (wanted)
@@ -220,5 +223,7 @@ void tn_workers_forget(void)
     started_count = vacancy_count = running_job_count = 0;
     atomic_store(&sleeper_count, 0);
     atomic_store(&busy_count, 0);
-    is_forked = true;
+#if TN_UNDER_TSAN
+    are_threads_forbidden = !__libc_single_threaded;
+#endif
 }

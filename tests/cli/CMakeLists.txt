@@ -44,10 +44,5 @@ tenure_add_test(cli flags cli_shell tenure_internal)
 target_compile_definitions(cli_flags_test PRIVATE MANUAL_PATH="${PROJECT_SOURCE_DIR}/docs/command.md")
 
 if(TENURE_REPORT)
-    foreach(name command page)
-        add_test(NAME cli.report_${name} COMMAND python3 -B -m unittest test_${name}
-                 WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/report")
-        set_tests_properties(cli.report_${name} PROPERTIES TIMEOUT 300
-                             ENVIRONMENT "TENURE=$<TARGET_FILE:tenure_cli>")
-    endforeach()
+    tenure_add_python_tests(cli.report_ report "TENURE=$<TARGET_FILE:tenure_cli>")
 endif()

@@ -31,13 +31,7 @@ if(TARGET tenure_cli)
     list(APPEND environment "COMMAND=$<TARGET_FILE:tenure_cli>")
 endif()
 
-file(GLOB tests CONFIGURE_DEPENDS test_*.py)
-foreach(test IN LISTS tests)
-    string(REGEX REPLACE ".*/test_(.*)\\.py$" "\\1" name "${test}")
-    add_test(NAME inspect.${name} COMMAND python3 -B -m unittest test_${name}
-             WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
-    set_tests_properties(inspect.${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
-endforeach()
+tenure_add_python_tests(inspect. . ${environment})
 
 add_test(NAME inspect.install_snapshot_loader
          COMMAND npm install --prefix "${loader}" --prefer-offline --ignore-scripts --no-audit

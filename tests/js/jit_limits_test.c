@@ -2,9 +2,7 @@
 #include "api_fixture.h"
 #include "support/thread.h"
 
-#include <semaphore.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 /* ---- Depth ---- */
 
@@ -57,23 +55,6 @@ static void recursion_ends_where_the_interpreters_does(void **state)
 
 /* ---- Interrupts ---- */
 
-static sem_t has_started;
-
-static tn_js_value start(tn_js *js, const tn_js_arguments *arguments)
-{
-    (void)js, (void)arguments;
-    sem_post(&has_started);
-    return TN_JS_UNDEFINED;
-}
-
-static void *interrupt_soon(void *js)
-{
-    sem_wait(&has_started);
-    usleep(20000);
-    tn_js_interrupt(js);
-    return NULL;
-}
-
 static void another_thread_stops_compiled_code(tn_js *js)
 {
     static const char *const actions[] = {
@@ -89,12 +70,11 @@ static void another_thread_stops_compiled_code(tn_js *js)
         "const o = {n: 99, get x() { if (this.n--) this.x, this.x; this.n++ }}; o.x",
         "for (const n of function* () { for (;;) yield }());",
     };
-    assert_true(tn_js_define_function(js, tn_js_global(js), "start", start));
     for (size_t i = 0; i < COUNT_OF(actions); i++) {
         char source[512];
         snprintf(source, sizeof source,
                  "var went_on = false; try { start(); %s } finally { went_on = true }", actions[i]);
-        pthread_t thread = thread_start(interrupt_soon, js);
+        pthread_t thread = interrupt_after_start(js, 20000);
         assert_false(run(js, source));
         thread_join(thread);
         assert_false(tn_js_catch(js));
@@ -105,7 +85,6 @@ static void another_thread_stops_compiled_code(tn_js *js)
 
 int main(void)
 {
-    sem_init(&has_started, 0, 0);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(recursion_ends_where_the_interpreters_does),
         API_TEST_WITH(another_thread_stops_compiled_code, .jit = "eager"),

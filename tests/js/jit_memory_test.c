@@ -72,8 +72,8 @@ static void a_compiled_loop_keeps_nothing_that_it_has_passed(tn_js *js)
     static const char *const scripts[] = {
         "var at = {}; for (var i = 0; i < 1e6; i++) at = at.next = {next: null}; i",
         "(() => { let at = {}, i = 0; while (++i < 1e6) at = at.next = {next: 0}; return i })()",
-        "(() => { const step = at => at.next = {next: null}; let at = step({}), i = 0;"
-        "  for (; i < 1e6; i++) at = step(at), String(i % 9); return i })()",
+        ("(() => { const step = at => at.next = {next: null}; let at = step({}), i = 0;"
+         "  for (; i < 1e6; i++) at = step(at), String(i % 9); return i })()"),
     };
     for (size_t i = 0; i < COUNT_OF(scripts); i++)
         assert_evaluates(js, scripts[i], "1000000");

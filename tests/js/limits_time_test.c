@@ -1,29 +1,11 @@
 /* Interrupts. Nothing here is timed: a script either would never end, or is shown to have stopped
  * inside one operation. */
+#include "interrupter.h"
 #include "limits_runs.h"
 #include "support/test.h"
 #include "support/thread.h"
 
-#include <semaphore.h>
 #include <string.h>
-#include <unistd.h>
-
-static sem_t has_started;
-
-static tn_js_value start(tn_js *js, const tn_js_arguments *arguments)
-{
-    (void)js, (void)arguments;
-    sem_post(&has_started);
-    return TN_JS_UNDEFINED;
-}
-
-static void *interrupt_soon(void *js)
-{
-    sem_wait(&has_started);
-    usleep(2000);
-    tn_js_interrupt(js);
-    return NULL;
-}
 
 static tn_js_value interrupt_with(tn_js *js, const tn_js_arguments *arguments)
 {
@@ -74,13 +56,12 @@ static void another_thread_stops_what_would_never_end(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(actions); i++) {
         tn_js *js = limited_runtime(0);
-        tn_js_define_function(js, tn_js_global(js), "start", start);
         char source[512];
         snprintf(source, sizeof source,
                  "var went_on = false, note = () => went_on = true, huge = {length: 2 ** 53 - 1};"
                  "(async () => { try { start(); %s } finally { went_on = true } })().catch(note)",
                  actions[i]);
-        pthread_t thread = thread_start(interrupt_soon, js);
+        pthread_t thread = interrupt_after_start(js, 2000);
         const char *seen = outcome(js, source);
         thread_join(thread);
         assert_stopped_unseen(js, actions[i], seen);
@@ -98,8 +79,7 @@ static void another_thread_stops_an_endless_chain_of_jobs(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(chains); i++) {
         tn_js *js = limited_runtime(0);
-        tn_js_define_function(js, tn_js_global(js), "start", start);
-        pthread_t thread = thread_start(interrupt_soon, js);
+        pthread_t thread = interrupt_after_start(js, 2000);
         assert_string_equal(outcome(js, chains[i]), INTERRUPTED);
         thread_join(thread);
         tn_js_destroy(js);
@@ -192,10 +172,9 @@ static void another_thread_stops_a_script_that_lives_at_the_limit(void **state)
     static const char action[] = "try { for (;;) try { for (let list = null;;) list = {list} }"
                                  "  catch { if (!started++) start() } } finally { went_on = true }";
     tn_js *js = limited_runtime(4 * MIB);
-    tn_js_define_function(js, tn_js_global(js), "start", start);
     for (int round = 0; round < 10; round++) {
         assert_true(tn_js_eval(js, "var went_on = false, started = 0", NULL));
-        pthread_t thread = thread_start(interrupt_soon, js);
+        pthread_t thread = interrupt_after_start(js, 2000);
         const char *seen = outcome(js, action);
         thread_join(thread);
         assert_string_equal(seen, INTERRUPTED);
@@ -207,7 +186,6 @@ static void another_thread_stops_a_script_that_lives_at_the_limit(void **state)
 
 int main(void)
 {
-    sem_init(&has_started, 0, 0);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(another_thread_stops_what_would_never_end),
         cmocka_unit_test(another_thread_stops_an_endless_chain_of_jobs),

@@ -33,6 +33,8 @@ class ProfileTest(ShellTest):
         return {name: (float(own), float(cumulative)) for own, cumulative, name in rows}
 
     def profile(self, code: str, *options: str) -> str:
+        # Under a checker, buffers would be the system's blocks, which are not sampled.
+        self.environment["TENURE_DEBUG_HEAP"] = "off"
         status, _, errors = self.tnjs("--heap-profile", "p", "--profile-period", "8K", *options,
                                       self.write("a.js", code))
         self.assertEqual(status, 0, errors)
