@@ -36,7 +36,8 @@ endif()
 # An archive of one prelinked object, in which only what js.h declares stays visible.
 set(object "${CMAKE_CURRENT_BINARY_DIR}/tenure_js.o")
 add_custom_command(OUTPUT "${object}"
-    COMMAND "${CMAKE_LINKER}" -r --force-group-allocation -o "${object}" "$<TARGET_OBJECTS:tenure_js>"
+    COMMAND "${CMAKE_C_COMPILER}" -r -nostdlib -Wl,--force-group-allocation -o "${object}"
+            "$<TARGET_OBJECTS:tenure_js>"
     COMMAND "${CMAKE_OBJCOPY}" --wildcard "--keep-global-symbol=tn_js_*" "--keep-global-symbol=tn_impl_js_*"
             --localize-hidden "${object}"
     DEPENDS tenure_js "$<TARGET_OBJECTS:tenure_js>"

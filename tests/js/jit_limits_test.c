@@ -1,5 +1,6 @@
 /* The depth limit and interrupts, in compiled code. */
 #include "api_fixture.h"
+#include "interrupter.h"
 #include "support/thread.h"
 
 #include <stdlib.h>
