@@ -31,7 +31,7 @@ static tn_js_value print(tn_js *js, const tn_js_arguments *arguments)
 {
     for (size_t i = 0; i < arguments->count; i++) {
         tn_js_value value = arguments->values[i];
-        if (tn_js_type_of(value) == TN_JS_TYPE_SYMBOL)
+        if (tn_js_type_of(value) == TN_JS_TYPEOF_SYMBOL)
             value = tn_js_inspect(js, value);
         if (!write_text(js, stdout, value, i + 1 < arguments->count ? ' ' : '\n'))
             return TN_JS_EXCEPTION;
@@ -86,7 +86,7 @@ static tn_js_value dir(tn_js *js, const tn_js_arguments *arguments)
 static tn_js_value table(tn_js *js, const tn_js_arguments *arguments)
 {
     tn_js_value rows = tn_js_argument(arguments, 0);
-    if (tn_js_type_of(rows) != TN_JS_TYPE_OBJECT)
+    if (tn_js_type_of(rows) != TN_JS_TYPEOF_OBJECT)
         return log_output(js, arguments);
     return emit(js, stdout, "", draw_table(js, rows, tn_js_argument(arguments, 1)));
 }
@@ -136,7 +136,7 @@ typedef struct label {
 static bool find_label(tn_js *js, const tn_js_arguments *arguments, label *found)
 {
     shell *self = shell_of(js);
-    if (!self->labels && !(self->labels = tn_js_hold(js, tn_js_new_object(js))))
+    if (!self->labels && !(self->labels = tn_js_handle_create(js, tn_js_new_object(js))))
         return false;
     tn_js_value name = tn_js_argument(arguments, 0);
     found->name = name == TN_JS_UNDEFINED ? "default" : tn_js_to_text(js, name, NULL);
@@ -149,7 +149,7 @@ static bool find_label(tn_js *js, const tn_js_arguments *arguments, label *found
     }
     found->key = tn_js_string(js, key);
     free(key);
-    found->table = tn_js_held(js, self->labels);
+    found->table = tn_js_handle_get(js, self->labels);
     return tn_js_to_number(js, tn_js_get_at(js, found->table, found->key), &found->number);
 }
 

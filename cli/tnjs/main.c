@@ -108,7 +108,7 @@ static tn_js *create_runtime(shell *self)
     const options *chosen = &self->options;
     tn_js *js = tn_js_create(
         &(tn_js_options){.limit_bytes = chosen->limit_bytes,
-                         .uses_value_cage = chosen->uses_value_cage,
+                         .pool = chosen->uses_value_cage ? tn_cage_of(TN_KIND_VALUE)->pool : NULL,
                          .jit = chosen->jit,
                          .resolve_module = resolve_module,
                          .load_module = load_module,

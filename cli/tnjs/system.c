@@ -36,7 +36,7 @@ static const char *path_of(tn_js *js, const tn_js_arguments *arguments)
 {
     size_t size;
     tn_js_value value = tn_js_argument(arguments, 0);
-    if (tn_js_type_of(value) == TN_JS_TYPE_STRING) {
+    if (tn_js_type_of(value) == TN_JS_TYPEOF_STRING) {
         const char *path = tn_js_to_text(js, value, &size);
         if (!path || strlen(path) == size)
             return path;
@@ -49,9 +49,9 @@ static const char *path_of(tn_js *js, const tn_js_arguments *arguments)
 static const void *data_of(tn_js *js, tn_js_value value, size_t *size)
 {
     tn_js_type type = tn_js_type_of(value);
-    if (type == TN_JS_TYPE_STRING)
+    if (type == TN_JS_TYPEOF_STRING)
         return tn_js_to_text(js, value, size);
-    if (type == TN_JS_TYPE_OBJECT)
+    if (type == TN_JS_TYPEOF_OBJECT)
         return tn_js_bytes(js, value, size);
     tn_js_throw_error(js, TN_JS_TYPE_ERROR, "The data must be a string, a buffer or a view");
     return NULL;

@@ -97,7 +97,7 @@ static int by_id(const void *a, const void *b)
 static void cancel(tn_js *js, timer *cancelled)
 {
     tdelete(cancelled, &shell_of(js)->timers.by_id, by_id);
-    tn_js_release(js, cancelled->call);
+    tn_js_handle_destroy(js, cancelled->call);
     cancelled->call = NULL;
 }
 
@@ -116,7 +116,7 @@ static tn_js_value fire(tn_js *js)
 {
     shell *self = shell_of(js);
     timer *due = take_soonest(self);
-    tn_js_value array = tn_js_held(js, due->call), call[1 + MAX_TIMER_ARGUMENTS] = {0};
+    tn_js_value array = tn_js_handle_get(js, due->call), call[1 + MAX_TIMER_ARGUMENTS] = {0};
     size_t count = due->call_count;
     if (due->period_ns >= 0) {
         schedule(self, due, due->period_ns);
@@ -162,7 +162,7 @@ static tn_js_value add_timer(tn_js *js, const tn_js_value *call, size_t count, i
                              bool repeats)
 {
     shell *self = shell_of(js);
-    tn_js_handle *handle = tn_js_hold(js, tn_js_new_array(js, count, call));
+    tn_js_handle *handle = tn_js_handle_create(js, tn_js_new_array(js, count, call));
     if (!handle)
         return TN_JS_EXCEPTION;
     timer *added = malloc(sizeof *added);
@@ -173,7 +173,7 @@ static tn_js_value add_timer(tn_js *js, const tn_js_value *call, size_t count, i
                          .call_count = count};
     if (!added || !make_room(self) || !tsearch(added, &self->timers.by_id, by_id)) {
         free(added);
-        tn_js_release(js, handle);
+        tn_js_handle_destroy(js, handle);
         return tn_js_throw_error(js, TN_JS_RANGE_ERROR, "Out of memory");
     }
     schedule(self, added, delay_ns);
@@ -184,7 +184,7 @@ static tn_js_value set_timer(tn_js *js, const tn_js_arguments *arguments)
 {
     const timer_kind *kind = arguments->context;
     tn_js_value call[1 + MAX_TIMER_ARGUMENTS] = {tn_js_argument(arguments, 0)};
-    if (tn_js_type_of(call[0]) != TN_JS_TYPE_FUNCTION)
+    if (tn_js_type_of(call[0]) != TN_JS_TYPEOF_FUNCTION)
         return tn_js_throw_error(js, TN_JS_TYPE_ERROR, "%s needs a function", kind->name);
     size_t count = 1;
     for (size_t i = 1 + kind->has_delay; i < arguments->count; i++) {

@@ -86,11 +86,11 @@ static void print_outcome(const plugin *self, tn_js_value result)
 static void load(plugin *self, tn_budget *all)
 {
     tn_js *js = self->js = TN_MUST(tn_js_create(
-        &(tn_js_options){.limit_bytes = PLUGIN_BYTES, .parent = all, .context = self}));
+        &(tn_js_options){.limit_bytes = PLUGIN_BYTES, .budget = all, .context = self}));
     set_alarm(js, SECONDS_PER_CALL);
     tn_js_source_options how = {.name = self->name, .is_module = true};
     if (tn_js_define_function(js, tn_js_global(js), "log", log_line))
-        self->exports = tn_js_hold(js, settle(js, tn_js_eval(js, self->source, &how)));
+        self->exports = tn_js_handle_create(js, settle(js, tn_js_eval(js, self->source, &how)));
     print_outcome(self, self->exports ? tn_js_string(js, "loaded") : TN_JS_EXCEPTION);
 }
 
@@ -98,7 +98,7 @@ static void transform(const plugin *self, const char *text)
 {
     tn_js *js = self->js;
     set_alarm(js, SECONDS_PER_CALL);
-    tn_js_value function = tn_js_get(js, tn_js_held(js, self->exports), "transform");
+    tn_js_value function = tn_js_get(js, tn_js_handle_get(js, self->exports), "transform");
     tn_js_value argument = tn_js_string(js, text);
     print_outcome(self, settle(js, tn_js_call(js, function, TN_JS_UNDEFINED, 1, &argument)));
 }

@@ -1,9 +1,13 @@
 /* What every header shares.
  *
- * - An allocator returns NULL and sets errno to ENOMEM when memory runs out. Wrap the call in
- *   TN_MUST to end the process with a message instead.
+ * - What X_create makes, X_destroy frees; it accepts NULL. A call takes its subject first.
  * - A zero field in an options struct means the default, and NULL options mean all defaults.
- * - A `name` in options is for reports and messages. Its first 31 bytes are copied.
+ *   Initialize such a struct by field names: a later release may add fields at its end.
+ * - Whatever holds memory has the options `name`, `budget` and, unless it holds code, `pool`. The
+ *   name is for reports and messages, and its first 31 bytes are copied.
+ * - A call that fails returns NULL, false or 0 and sets errno: to ENOMEM when memory runs out, and
+ *   to EINVAL for a bad argument. Wrap an allocator in TN_MUST to end the process instead.
+ * - X_read returns figures, X_print writes to a file descriptor, and X_write to a path.
  * - Names with `impl` in them serve the inline functions. Programs do not use them.
  */
 #ifndef TENURE_BASE_H
@@ -27,9 +31,9 @@
 /* An explicit zero, for the size options that say so, since 0 asks for the default. */
 #define TN_ZERO SIZE_MAX
 
-/* Reads the TENURE_* variables and installs the fork handlers. It runs by itself when the library
- * loads, and again does nothing. Allocation works before it has run. */
-TN_API void tn_init(void);
+/* The library's constructor calls this, to read the TENURE_* variables and install the fork
+ * handlers. Allocation works before it has run. */
+TN_API void tn_impl_init(void);
 
 /* Overrides a TENURE_* variable, as in `tn_set_option("TENURE_CAGES", "required")`. Returns false
  * with EINVAL and a line on standard error for an unknown name, a bad value, or a variable that is

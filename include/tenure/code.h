@@ -12,7 +12,7 @@
 typedef struct tn_code_space tn_code_space;
 
 typedef struct tn_code_options {
-    const char *name;  /* for tn_describe */
+    const char *name;
     tn_budget *budget; /* pays for the pages that blocks lie in, and for drafts and tables */
 } tn_code_options;
 

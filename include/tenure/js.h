@@ -40,11 +40,13 @@ typedef struct tn_js_options {
     /* Over all that the runtime holds: objects, buffers, syntax trees and code. Reaching it throws
      * an error that scripts can catch, and the runtime works afterwards. The default is none. */
     size_t limit_bytes;
-    tn_budget *parent; /* also pays for all of that, so its limit can hold over many runtimes */
+
+    const char *name;
+    tn_pool *pool;     /* for the objects alone, such as tn_cage_of(TN_KIND_VALUE)->pool */
+    tn_budget *budget; /* pays for all that it holds, so one limit can hold over many runtimes */
 
     size_t stack_bytes;   /* for the frames of scripts, and so how deep they can recurse */
     size_t pause_goal_us; /* as in tn_gc_options, but the default is 10,000 */
-    bool uses_value_cage; /* keep the objects in tn_cage_of(TN_KIND_VALUE) */
 
     /* Words for the compiler to machine code, such as "off" or "trace,perf-map": see docs/jit.md.
      * One that is unknown fails with EINVAL, and a line on standard error. */
@@ -127,8 +129,9 @@ typedef struct tn_js_source_options {
     size_t size;      /* by default the text ends at a null byte; or TN_ZERO */
     bool is_module;
     bool is_strict; /* as if the script began with "use strict" */
-    tn_js_value
-        meta; /* becomes a module's import.meta, and loses its prototype; by default empty */
+
+    /* Becomes a module's import.meta, and loses its prototype. By default that is empty. */
+    tn_js_value meta;
 
     /* If not NULL, is told whether the text only ended too soon, so a prompt may ask for more. */
     bool *is_incomplete;
@@ -176,16 +179,16 @@ TN_API const char *tn_js_report(tn_js *js, tn_js_value exception);
 /* ---- Values ---- */
 
 typedef enum tn_js_type {
-    TN_JS_TYPE_UNDEFINED,
-    TN_JS_TYPE_OBJECT,
-    TN_JS_TYPE_BOOLEAN,
-    TN_JS_TYPE_NUMBER,
-    TN_JS_TYPE_STRING,
-    TN_JS_TYPE_SYMBOL,
-    TN_JS_TYPE_BIGINT,
-    TN_JS_TYPE_FUNCTION,
-    TN_JS_TYPE_NULL,
-    TN_JS_TYPE_EXCEPTION
+    TN_JS_TYPEOF_UNDEFINED,
+    TN_JS_TYPEOF_OBJECT,
+    TN_JS_TYPEOF_BOOLEAN,
+    TN_JS_TYPEOF_NUMBER,
+    TN_JS_TYPEOF_STRING,
+    TN_JS_TYPEOF_SYMBOL,
+    TN_JS_TYPEOF_BIGINT,
+    TN_JS_TYPEOF_FUNCTION,
+    TN_JS_TYPEOF_NULL,
+    TN_JS_TYPEOF_EXCEPTION
 } tn_js_type;
 
 TN_API tn_js_type tn_js_type_of(tn_js_value value);
@@ -339,15 +342,15 @@ TN_API tn_js_value tn_js_detach(tn_js *js, tn_js_value value);
 
 /* ---- Handles ---- */
 
-/* Keeps a value alive until it is released, and can be kept anywhere. */
+/* Keeps a value alive until it is destroyed, and can be kept anywhere. */
 typedef struct tn_js_handle tn_js_handle;
 
 /* The first fails with NULL, and given that, the second fails in turn. */
-TN_API tn_js_handle *tn_js_hold(tn_js *js, tn_js_value value);
-TN_API tn_js_value tn_js_held(tn_js *js, const tn_js_handle *handle);
+TN_API tn_js_handle *tn_js_handle_create(tn_js *js, tn_js_value value);
+TN_API tn_js_value tn_js_handle_get(tn_js *js, const tn_js_handle *handle);
 
 /* `handle` may be NULL. */
-TN_API void tn_js_release(tn_js *js, tn_js_handle *handle);
+TN_API void tn_js_handle_destroy(tn_js *js, tn_js_handle *handle);
 
 /* ---- Promises and jobs ---- */
 

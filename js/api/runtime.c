@@ -29,15 +29,16 @@ tn_js *tn_impl_js_create(const tn_js_options *given, size_t given_size)
         errno = EINVAL;
         return NULL;
     }
-    js_runtime *rt = js_runtime_create(
-        &js_standard_library, &(js_runtime_options){.limit_bytes = options.limit_bytes,
-                                                    .stack_bytes = options.stack_bytes,
-                                                    .pause_goal_us = options.pause_goal_us,
-                                                    .parent = options.parent,
-                                                    .uses_value_cage = options.uses_value_cage,
-                                                    .survey_object = js_survey_object,
-                                                    .name_object = js_name_object,
-                                                    .name_frames = js_name_frames});
+    js_runtime *rt = js_runtime_create(&js_standard_library,
+                                       &(js_runtime_options){.limit_bytes = options.limit_bytes,
+                                                             .stack_bytes = options.stack_bytes,
+                                                             .pause_goal_us = options.pause_goal_us,
+                                                             .name = options.name,
+                                                             .budget = options.budget,
+                                                             .pool = options.pool,
+                                                             .survey_object = js_survey_object,
+                                                             .name_object = js_name_object,
+                                                             .name_frames = js_name_frames});
     if (!rt)
         return NULL;
     rt->jit_options = jit;
@@ -184,20 +185,20 @@ static js_value hold(js_runtime *rt, const js_request *request)
     return js_hide(js_require_memory(rt, tn_handle_create(rt->mutator, cell, TN_HANDLE_STRONG)));
 }
 
-tn_js_handle *tn_js_hold(tn_js *js, tn_js_value value)
+tn_js_handle *tn_js_handle_create(tn_js *js, tn_js_value value)
 {
     js_value handle = value ? js_api_try(js, hold, &(js_request){.value = value}) : JS_HOLE;
     return handle ? js_unhide(handle) : NULL;
 }
 
-tn_js_value tn_js_held(tn_js *js, const tn_js_handle *handle)
+tn_js_value tn_js_handle_get(tn_js *js, const tn_js_handle *handle)
 {
     if (!handle)
         return TN_JS_EXCEPTION;
     return *(js_value *)tn_handle_get(js->rt->mutator, (const tn_handle *)handle);
 }
 
-void tn_js_release(tn_js *js, tn_js_handle *handle)
+void tn_js_handle_destroy(tn_js *js, tn_js_handle *handle)
 {
     tn_handle_destroy(js->rt->mutator, (tn_handle *)handle);
 }

@@ -3,13 +3,13 @@
 #include "api/inspect.h"
 #include "builtins/buffers.h"
 
-_Static_assert((int)TN_JS_TYPE_FUNCTION == JS_TYPE_FUNCTION, "the types are in the same order");
+_Static_assert((int)TN_JS_TYPEOF_FUNCTION == JS_TYPE_FUNCTION, "the types are in the same order");
 
 tn_js_type tn_js_type_of(tn_js_value value)
 {
     if (!value)
-        return TN_JS_TYPE_EXCEPTION;
-    return value == JS_NULL ? TN_JS_TYPE_NULL : (tn_js_type)js_type_of(value);
+        return TN_JS_TYPEOF_EXCEPTION;
+    return value == JS_NULL ? TN_JS_TYPEOF_NULL : (tn_js_type)js_type_of(value);
 }
 
 tn_js_value tn_js_number(double number)

@@ -78,7 +78,7 @@ static bool make_collector(js_runtime *rt, const js_runtime_options *options)
     rt->gc = tn_gc_create(&(tn_gc_options){
         .name = "objects",
         .budget = rt->budget,
-        .pool = options->uses_value_cage ? tn_cage_of(TN_KIND_VALUE)->pool : NULL,
+        .pool = options->pool,
         .pause_goal_us = options->pause_goal_us ? options->pause_goal_us : DEFAULT_PAUSE_GOAL_US,
         .young_bytes = YOUNG_BYTES,
         .listener = has_reserve ? renew_reserve : NULL,
@@ -110,8 +110,10 @@ static bool make_stack(js_runtime *rt, const js_runtime_options *options)
 
 static bool make_memory(js_runtime *rt, const js_runtime_options *options)
 {
-    rt->budget = tn_budget_create(&(tn_budget_options){
-        .name = "JavaScript", .parent = options->parent, .limit_bytes = options->limit_bytes});
+    rt->budget =
+        tn_budget_create(&(tn_budget_options){.name = options->name ? options->name : "JavaScript",
+                                              .parent = options->budget,
+                                              .limit_bytes = options->limit_bytes});
     if (!rt->budget)
         return false;
     rt->heap = tn_heap_create(&(tn_heap_options){.name = "bytecode", .budget = rt->budget});

@@ -195,8 +195,9 @@ typedef struct js_runtime_options {
     size_t limit_bytes;   /* 0 for none */
     size_t stack_bytes;   /* for frames; 0 for the default */
     size_t pause_goal_us; /* 0 for the default */
-    tn_budget *parent;
-    bool uses_value_cage;
+    const char *name;
+    tn_budget *budget; /* the parent of the runtime's own */
+    tn_pool *pool;     /* for the collected heap */
 
     /* The collector's options of these names, which get the runtime. Each may be NULL. */
     void (*survey_object)(const void *cell, void *rt);

@@ -52,8 +52,8 @@ static const char *fault_in_part(const tn_element_spec *part)
             return "an entry of .fields is not whole, aligned words";
         if (field->size > tn_excess(part->size, field->offset))
             return "an entry of .fields lies beyond .size";
-        if ((unsigned)field->kind > TN_SLOT_WEAK_VALUE)
-            return "an entry of .fields has no tn_slot_kind";
+        if ((unsigned)field->kind > TN_FIELD_WEAK_VALUE)
+            return "an entry of .fields has no tn_field_kind";
     }
     return NULL;
 }
@@ -101,8 +101,8 @@ static gc_record compile(const tn_element_spec *part, gc_run *runs, bool *has_we
         const tn_field *field = &part->fields[i];
         runs[record.run_count++] =
             (gc_run){(uint32_t)(field->offset / GC_WORD), (uint32_t)(field->size / GC_WORD),
-                     field->kind == TN_SLOT_VALUE || field->kind == TN_SLOT_WEAK_VALUE,
-                     field->kind >= TN_SLOT_WEAK_REF};
+                     field->kind == TN_FIELD_VALUE || field->kind == TN_FIELD_WEAK_VALUE,
+                     field->kind >= TN_FIELD_WEAK_REF};
     }
     qsort(runs, record.run_count, sizeof *runs, compare_runs);
     *has_weak |= part->key != 0;

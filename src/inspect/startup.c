@@ -34,7 +34,7 @@ static void start_debug_heap(void)
     tn_debug_start(mode);
 }
 
-__attribute__((weak)) void tn_init(void)
+__attribute__((weak)) void tn_impl_init(void)
 {
     static const tn_client *const clients[] = {&tn_gc_client,   &tn_heap_client,    &tn_zone_client,
                                                &tn_code_client, &tn_inspect_client, NULL};
@@ -55,10 +55,11 @@ __attribute__((weak)) void tn_init(void)
         tn_message("ignoring TENURE_CLEANER: cannot start a thread (errno %d)", errno);
 }
 
-/* tn_init is weak, so this goes by the exported name: of two copies loaded, the first starts. */
+/* tn_impl_init is weak, so this goes by the exported name: of two copies loaded, the first starts.
+ */
 __attribute__((constructor(102))) static void start(void)
 {
-    tn_init();
+    tn_impl_init();
 }
 
 static void check_blocks(void *unused)

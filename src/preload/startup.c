@@ -24,8 +24,8 @@ __attribute__((weak)) void _IO_list_resetlock(void);
 
 /* fork locks the list of streams after every handler has run, and a thread that holds that list
  * may be waiting for one that allocates. So the list is locked before Tenure's locks are, by a
- * handler registered after tn_init's. The collector's locks come earlier still, since a release
- * hook may close a stream. */
+ * handler registered after tn_impl_init's. The collector's locks come earlier still, since a
+ * release hook may close a stream. */
 __attribute__((constructor(103))) static void order_fork_after_streams(void)
 {
     if (_IO_list_lock && _IO_list_unlock && _IO_list_resetlock)

@@ -99,8 +99,8 @@ static void test_big_structs_and_arrays_of_them(void **state)
 {
     static const size_t counts[] = {0, 7, 300};
     fixture *heap = *state;
-    const tn_field fields[] = {TN_FIELD(big, last, TN_SLOT_VALUE),
-                               TN_FIELD(big, middle, TN_SLOT_REF)};
+    const tn_field fields[] = {TN_FIELD(big, last, TN_FIELD_VALUE),
+                               TN_FIELD(big, middle, TN_FIELD_REF)};
     tn_element_spec part = {
         .size = sizeof(big), .refs = TN_REF(big, first), .fields = fields, .field_count = 2};
     tn_type type = define_type(heap, (tn_type_spec){.size = part.size,

@@ -6,7 +6,7 @@ enum { HUGE_RECORD = SHAPE_COUNT - 1 };
 
 _Atomic size_t shape_unreleased_count;
 
-static const tn_field far_fields[] = {{520, 64, TN_SLOT_REF}, {1000, 40, TN_SLOT_VALUE}};
+static const tn_field far_fields[] = {{520, 64, TN_FIELD_REF}, {1000, 40, TN_FIELD_VALUE}};
 
 void (*shape_on_trace)(void);
 
@@ -109,7 +109,7 @@ word_kind shape_word_kind(const tn_type_spec *shape, size_t index)
         return index % 2 ? WORD_RAW : WORD_VALUE;
     for (size_t i = 0; i < shape->field_count; i++)
         if (index * 8 - shape->fields[i].offset < shape->fields[i].size)
-            return shape->fields[i].kind == TN_SLOT_REF ? WORD_REF : WORD_VALUE;
+            return shape->fields[i].kind == TN_FIELD_REF ? WORD_REF : WORD_VALUE;
     uint64_t bit;
     tn_element_spec part = part_at(shape, index, &bit);
     return part.values & bit                          ? WORD_VALUE

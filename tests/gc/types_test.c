@@ -24,7 +24,7 @@ static void define_badly(void *argument)
 static void test_a_bad_spec_is_refused_by_name(void **state)
 {
     (void)state;
-    const tn_field second = {8, 8, TN_SLOT_REF};
+    const tn_field second = {8, 8, TN_FIELD_REF};
     bad_spec cases[] = {
         {{.size = 8, .weak = 2}, "beyond"},
         {{.size = 8, .key = 2}, "beyond"},
@@ -33,9 +33,9 @@ static void test_a_bad_spec_is_refused_by_name(void **state)
         {{.size = 8, .fields = &second, .field_count = 1}, "beyond"},
         {{.size = 16, .refs = 2, .fields = &second, .field_count = 1}, "twice"},
         {{.size = 16, .key = 2, .fields = &second, .field_count = 1}, "twice"},
-        {{.size = 16, .fields = &(tn_field){4, 8, TN_SLOT_REF}, .field_count = 1}, "aligned"},
-        {{.size = 16, .fields = &(tn_field){8, 0, TN_SLOT_REF}, .field_count = 1}, "whole"},
-        {{.size = 16, .fields = &(tn_field){0, 8, (tn_slot_kind)4}, .field_count = 1}, "kind"},
+        {{.size = 16, .fields = &(tn_field){4, 8, TN_FIELD_REF}, .field_count = 1}, "aligned"},
+        {{.size = 16, .fields = &(tn_field){8, 0, TN_FIELD_REF}, .field_count = 1}, "whole"},
+        {{.size = 16, .fields = &(tn_field){0, 8, (tn_field_kind)4}, .field_count = 1}, "kind"},
         {{.tail = TN_TAIL_STRUCTS}, "together"},
         {{.tail = TN_TAIL_REFS, .element.size = 8}, "together"},
         {{.tail = TN_TAIL_STRUCTS, .element = {.size = 12, .refs = 1}}, "multiple of 8"},

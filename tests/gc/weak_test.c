@@ -84,8 +84,8 @@ static void test_weak_fields_beside_strong_ones(void **state)
     enum { COUNT = 300 };
     fixture *heap = *state;
     tn_mutator *m = heap->mutator;
-    const tn_field fields[] = {TN_FIELD(mixed, far, TN_SLOT_WEAK_REF),
-                               TN_FIELD(mixed, far_value, TN_SLOT_WEAK_VALUE)};
+    const tn_field fields[] = {TN_FIELD(mixed, far, TN_FIELD_WEAK_REF),
+                               TN_FIELD(mixed, far_value, TN_FIELD_WEAK_VALUE)};
     uint64_t values = TN_REF(mixed, weak_value) | TN_REF(mixed, number);
     tn_type type = define_type(heap, (tn_type_spec){.size = sizeof(mixed),
                                                     .refs = TN_REF(mixed, strong),

@@ -176,7 +176,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         API_TEST(bytes_are_in_the_primitive_cage),
-        API_TEST_WITH(objects_are_in_the_value_cage_on_request, .uses_value_cage = true),
+        API_TEST_WITH(objects_are_in_the_value_cage_on_request,
+                      .pool = tn_cage_of(TN_KIND_VALUE)->pool),
         API_TEST(every_access_masks_a_corrupted_pointer),
         API_TEST_WITH(every_access_masks_a_corrupted_pointer, .jit = "eager"),
         API_TEST_WITH(compiled_code_masks_it_too, .jit = "eager"),

@@ -83,8 +83,8 @@ static void a_call_given_a_failure_passes_it_on(tn_js *js)
                               tn_js_set_external_bytes(js, bad, 1),
                               tn_js_bytes(js, bad, &size),
                               tn_js_detach(js, bad),
-                              tn_js_hold(js, bad),
-                              tn_js_held(js, NULL),
+                              tn_js_handle_create(js, bad),
+                              tn_js_handle_get(js, NULL),
                               tn_js_add_job(js, bad),
                               !tn_js_is_settled(js, bad, &result) || result};
     for (size_t i = 0; i < COUNT_OF(successes); i++)

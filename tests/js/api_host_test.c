@@ -173,7 +173,8 @@ static void destroying_a_runtime_finalizes_the_rest(void **state)
     (void)state;
     tn_js *js = tn_js_create(NULL);
     define_box(js);
-    assert_non_null(tn_js_hold(js, run(js, "var kept = new Box(1); new Box(2); new Box(3)")));
+    assert_non_null(
+        tn_js_handle_create(js, run(js, "var kept = new Box(1); new Box(2); new Box(3)")));
     tn_js_destroy(js);
     assert_int_equal(live_count, 0);
     tn_js_destroy(NULL);

@@ -81,7 +81,7 @@ static void visit(traveller *self)
     work_once(js, ++self->round);
     REQUIRE(evaluates_to(js, runaway, "true"));
     tn_js_value count =
-        run_with(js, "counter => counter.next().value", tn_js_held(js, self->luggage));
+        run_with(js, "counter => counter.next().value", tn_js_handle_get(js, self->luggage));
     REQUIRE(count == tn_js_number(self->round));
 }
 
@@ -89,7 +89,8 @@ static traveller new_traveller(void)
 {
     tn_js *js = TN_MUST(tn_js_create(&(tn_js_options){.stack_bytes = 64 * KIB}));
     return (traveller){
-        js, tn_js_hold(js, run(js, "(function* () { for (let i = 1;; i++) yield i })()")), 0};
+        js, tn_js_handle_create(js, run(js, "(function* () { for (let i = 1;; i++) yield i })()")),
+        0};
 }
 
 static void *visit_thread(void *argument)

@@ -6,16 +6,16 @@
 
 static void each_value_has_its_type(tn_js *js)
 {
-    static const char *const scripts[] = {[TN_JS_TYPE_UNDEFINED] = "undefined",
-                                          [TN_JS_TYPE_OBJECT] = "[]",
-                                          [TN_JS_TYPE_BOOLEAN] = "false",
-                                          [TN_JS_TYPE_NUMBER] = "0.5",
-                                          [TN_JS_TYPE_STRING] = "'a'.repeat(40) + 'b'.repeat(40)",
-                                          [TN_JS_TYPE_SYMBOL] = "Symbol()",
-                                          [TN_JS_TYPE_BIGINT] = "1n",
-                                          [TN_JS_TYPE_FUNCTION] = "new Proxy(Object, {})",
-                                          [TN_JS_TYPE_NULL] = "null",
-                                          [TN_JS_TYPE_EXCEPTION] = "throw 1"};
+    static const char *const scripts[] = {[TN_JS_TYPEOF_UNDEFINED] = "undefined",
+                                          [TN_JS_TYPEOF_OBJECT] = "[]",
+                                          [TN_JS_TYPEOF_BOOLEAN] = "false",
+                                          [TN_JS_TYPEOF_NUMBER] = "0.5",
+                                          [TN_JS_TYPEOF_STRING] = "'a'.repeat(40) + 'b'.repeat(40)",
+                                          [TN_JS_TYPEOF_SYMBOL] = "Symbol()",
+                                          [TN_JS_TYPEOF_BIGINT] = "1n",
+                                          [TN_JS_TYPEOF_FUNCTION] = "new Proxy(Object, {})",
+                                          [TN_JS_TYPEOF_NULL] = "null",
+                                          [TN_JS_TYPEOF_EXCEPTION] = "throw 1"};
     for (size_t type = 0; type < COUNT_OF(scripts); type++)
         assert_int_equal(tn_js_type_of(run(js, scripts[type])), type);
     assert_int_equal(run(js, "1 < 2"), tn_js_boolean(true));
@@ -220,21 +220,22 @@ static void a_handle_keeps_its_value_until_released(tn_js *js)
         run(js, "var refs = []; i => { const o = [i]; refs.push(new WeakRef(o)); return o }");
     for (size_t i = 0; i < COUNT_OF(handles); i++) {
         tn_js_value index = tn_js_number((double)i);
-        handles[i] = tn_js_hold(js, tn_js_call(js, make, TN_JS_UNDEFINED, 1, &index));
+        handles[i] = tn_js_handle_create(js, tn_js_call(js, make, TN_JS_UNDEFINED, 1, &index));
     }
     assert_true(tn_js_run_jobs(js));
     tn_gc_compact(tn_gc_current(tn_js_gc(js)));
     for (size_t i = 0; i < COUNT_OF(handles); i++) {
-        assert_int_equal(tn_js_get(js, tn_js_held(js, handles[i]), "0"), tn_js_number((double)i));
-        tn_js_release(js, handles[i]);
+        assert_int_equal(tn_js_get(js, tn_js_handle_get(js, handles[i]), "0"),
+                         tn_js_number((double)i));
+        tn_js_handle_destroy(js, handles[i]);
     }
     tn_js_collect(js);
     double alive;
     assert_true(tn_js_to_number(js, run(js, "refs.filter(ref => ref.deref()).length"), &alive));
     assert_true(alive <= STRAY_OBJECTS);
 
-    assert_shows(js, tn_js_held(js, tn_js_hold(js, tn_js_number(0.5))), "0.5");
-    tn_js_release(js, NULL);
+    assert_shows(js, tn_js_handle_get(js, tn_js_handle_create(js, tn_js_number(0.5))), "0.5");
+    tn_js_handle_destroy(js, NULL);
 }
 
 int main(void)

@@ -60,8 +60,8 @@ typedef struct tn_gc_stats {
     size_t limit_bytes;
     size_t external_bytes;
     size_t queued_finalizers;
-    uint64_t parallel_copies,
-        parallel_marks; /* young and full collections that called on workers */
+    uint64_t parallel_copies; /* young collections that called on workers */
+    uint64_t parallel_marks;  /* full ones that did */
     uint64_t fiber_scans;
     uint64_t helper_bytes;    /* marked by the helper thread, or its other work in proportion */
     uint64_t relocated_bytes; /* out of sparse blocks, as the program ran */

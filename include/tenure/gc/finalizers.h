@@ -2,7 +2,7 @@
  *
  * 1. It clears the weak handles, weak slots and ephemerons that refer to it, in reachable objects.
  * 2. If the object has a finalizer, it queues that and keeps the object, with all that it leads to.
- * Objects that die together are queued together, in no order, cycles included.
+ *    Objects that die together are queued together, in no order, cycles included.
  * 3. Otherwise it calls the type's release hook.
  *
  * So a finalizer finds the weak references to its object gone, and its entries in weak maps too.
@@ -12,8 +12,7 @@
 
 #include <tenure/gc/heaps.h>
 
-/* Runs once. It may allocate, make the object reachable again, register again or leave by longjmp.
- */
+/* Runs once. It may allocate, revive the object, register again or leave by longjmp. */
 typedef void tn_finalizer(tn_mutator *mutator, void *object, void *context);
 
 /* Sets the finalizer of `object`, in place of any that has yet to run, even a queued one. NULL

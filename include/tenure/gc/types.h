@@ -18,17 +18,17 @@ typedef uint64_t tn_type;
                                : -1])                                                       \
      << offsetof(type, field) / 8)
 
-typedef enum tn_slot_kind {
-    TN_SLOT_REF,
-    TN_SLOT_VALUE,
-    TN_SLOT_WEAK_REF,
-    TN_SLOT_WEAK_VALUE
-} tn_slot_kind;
+typedef enum tn_field_kind {
+    TN_FIELD_REF,
+    TN_FIELD_VALUE,
+    TN_FIELD_WEAK_REF,
+    TN_FIELD_WEAK_VALUE
+} tn_field_kind;
 
 /* Slots at any offset, for structs that a mask cannot cover. */
 typedef struct tn_field {
     size_t offset, size; /* in bytes, both multiples of 8 */
-    tn_slot_kind kind;
+    tn_field_kind kind;
 } tn_field;
 
 /* The initializer of a tn_field for `field`, which is one slot or an array of them. */

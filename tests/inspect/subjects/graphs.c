@@ -101,7 +101,7 @@ SCENARIO(layouts)
     values[1] = values[2] = values[4] = (uintptr_t)new_leaf(heap, "Tagged", 16) + 1;
     values[3] = (uintptr_t)all; /* an immediate */
 
-    const tn_field fields[] = {{8, 8, TN_SLOT_REF}, {800, 16, TN_SLOT_REF}};
+    const tn_field fields[] = {{8, 8, TN_FIELD_REF}, {800, 16, TN_FIELD_REF}};
     void *wide = new_of(
         heap,
         (tn_type_spec){"Wide", 816, .fields = fields, .field_count = 2, .slot_names = "a,b,c"}, 0);
