@@ -6,9 +6,6 @@
 #include "os/thread.h"
 
 #include <sched.h>
-#if TN_UNDER_TSAN
-#include <sys/single_threaded.h>
-#endif
 
 #define DEFAULT_WORKERS_MAX 7
 #define WORKERS_MAX 63
@@ -17,8 +14,7 @@
 static tn_lock owner; /* held from enlisting to dismissal */
 static pthread_t threads[WORKERS_MAX];
 static size_t started_count;
-/* ThreadSanitizer ends a child that starts a thread after a threaded fork. */
-static bool are_threads_forbidden;
+bool tn_workers_are_forbidden;
 
 static tn_lock lock; /* guards the task and the jobs */
 static tn_list jobs; /* that are posted and not running */
@@ -34,7 +30,7 @@ static atomic_bool is_retiring;
 size_t tn_workers_allowed(void)
 {
     static size_t core_count;
-    if (are_threads_forbidden)
+    if (tn_workers_are_forbidden)
         return 0;
     size_t wanted = tn_option_get(TN_OPTION_THREADS);
     if (wanted)
@@ -223,7 +219,5 @@ void tn_workers_forget(void)
     started_count = vacancy_count = running_job_count = 0;
     atomic_store(&sleeper_count, 0);
     atomic_store(&busy_count, 0);
-#if TN_UNDER_TSAN
-    are_threads_forbidden = !__libc_single_threaded;
-#endif
+    tn_workers_are_forbidden = TN_UNDER_TSAN;
 }

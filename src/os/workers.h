@@ -43,4 +43,8 @@ void tn_workers_withdraw(tn_job *job);
 /* In the child of a fork, which has no workers. Each job must be zeroed too. */
 void tn_workers_forget(void);
 
+/* Set in a child under ThreadSanitizer, which ends one that starts a thread after a threaded fork.
+ */
+extern TN_HIDDEN bool tn_workers_are_forbidden;
+
 #endif

@@ -8,6 +8,7 @@
 
 #include "base/attributes.h"
 #include "os/fault.h"
+#include "os/workers.h"
 #include "support/child.h"
 #include "support/process.h"
 #include "support/test.h"
@@ -23,6 +24,7 @@ static void await(atomic_int *word, int least)
 
 static tn_task *start(bool (*step)(void *), const char *thread_count)
 {
+    tn_workers_are_forbidden = false; /* this child's parent has one thread */
     REQUIRE(tn_set_option("TENURE_THREADS", thread_count));
     return TN_MUST(tn_task_create(step, &step_count));
 }
