@@ -8,8 +8,8 @@ static const char token_texts[JS_TOKEN_COUNT][MAX_WORD_SIZE] = {
     JS_PUNCTUATORS(X) JS_ASSIGNING_OPERATORS(X) JS_COMPARING_OPERATORS(X) JS_KEYWORDS(X)
         JS_CONTEXTUAL_WORDS(X)
 #undef X
-#define X(name, text) [JS_TOKEN_##name##_ASSIGN] = {text "="},
-            JS_ASSIGNING_OPERATORS(X)
+#define X(name, text) [JS_TOKEN_##name##_ASSIGN] = text "=",
+            JS_ASSIGNING_OPERATORS(X) /* NOLINT(bugprone-suspicious-missing-comma): joined to "=" */
 #undef X
 };
 

@@ -8,8 +8,8 @@
 #include <signal.h>
 #include <stdatomic.h>
 
-/* What a task is promised, and as much again for libc's thread-local storage. */
-#define STACK_MIN_BYTES ((size_t)512 << 10)
+/* Far more than a task is promised, since libc takes all thread-local storage from the stack. */
+#define STACK_MIN_BYTES ((size_t)2 << 20)
 
 static pthread_key_t exit_key;
 static _Atomic(void (*)(void)) exit_callback; /* set after `exit_key` */

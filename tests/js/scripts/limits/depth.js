@@ -55,6 +55,9 @@ for (const parts of [
   ["while(0)", ";", ""], ["try{", "", "}finally{}"], ["with(f)", ";", ""], ["function g(){", "", "}"],
   ["(function(){", "", "})()"], ["(class extends ", "f", "{})"], ["switch(1){case 1:", "", "}"], ["(a=", "1", ")=>1"],
 ]) attempt(() => Function("f", "var x;" + nest(...parts))(function f() { return f; }));
+const within = count => Function("f", "with(f)".repeat(count) + "return x")({ x: 1 });
+if (within(255) !== 1) failures.push("a name within 255 scopes");
+attempt(() => within(256), RangeError);
 attempt(() => Function(`var ${nest("[", "a", "]")} = 1`));
 attempt(() => Function(`(${nest("{a:", "a", "}")} = 1)`));
 
