@@ -10,6 +10,7 @@
 #   make bench            measure beside the peers; BENCH_ARGS=--help lists the options
 #   make check-programs   real programs must behave under the drop-in as under glibc
 #   make soak             ten minutes of random programs on the collector, against its shadow model
+#   make package          a .deb and a source archive, in build/packages
 #   make lint, make format, make clean
 
 PRESET = release
@@ -24,7 +25,7 @@ compile = cmake --build '$(BUILD)' --parallel $(JOBS)
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all test test262 fuzz-jit demo bench check-programs soak lint format clean
+.PHONY: all test test262 fuzz-jit demo bench check-programs soak package lint format clean
 
 all:
 	@$(SETUP)
@@ -61,6 +62,10 @@ soak:
 	$(configure)
 	$(compile) --target gc_threaded_model_test
 	SOAK_SECONDS=600 '$(BUILD)/tests/bin/gc_threaded_model_test'
+
+package: all
+	@$(SETUP) scripts/packages/package.txt
+	scripts/package.sh '$(BUILD)'
 
 lint: PRESET = lint
 lint:

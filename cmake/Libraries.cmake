@@ -46,6 +46,11 @@ function(tenure_add_archive name)
     tenure_set_usage(${name})
 endfunction()
 
+# The SONAME has the major version. docs/install.md says which changes need a new one.
+function(tenure_set_version name)
+    set_target_properties(${name} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+endfunction()
+
 # nodelete: threads run Tenure's destructors after a dlclose. There is no -Bsymbolic, because the
 # drop-in must interpose libtenure.so's symbols for the two to share one pool.
 function(tenure_add_shared name)
@@ -54,6 +59,7 @@ function(tenure_add_shared name)
     if(NOT TENURE_SANITIZE)
         target_link_options(${name} PRIVATE LINKER:-z,defs)
     endif()
+    tenure_set_version(${name})
     tenure_set_usage(${name})
 endfunction()
 

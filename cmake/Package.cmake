@@ -1,12 +1,12 @@
 # How other builds find Tenure: through pkg-config or find_package, installed or where it was built.
 
-set(libraries tenure_static tenure_shared)
+set(targets tenure_static tenure_shared)
 if(TARGET tenure_malloc)
-    list(APPEND libraries tenure_malloc)
+    list(APPEND targets tenure_malloc tenure_cli)
 endif()
 set(modules tenure)
 if(TENURE_JS)
-    list(APPEND libraries tenure_js_static tenure_js_shared)
+    list(APPEND targets tenure_js_static tenure_js_shared tnjs)
     list(APPEND modules tenure-js)
 endif()
 
@@ -22,13 +22,27 @@ function(tenure_write_pc folder includedir libdir)
 endfunction()
 
 tenure_write_pc(lib/pkgconfig "${PROJECT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}/lib")
-export(TARGETS ${libraries} NAMESPACE tenure:: FILE lib/cmake/tenure/tenure-config.cmake)
+
+include(CMakePackageConfigHelpers)
+set(package "${PROJECT_BINARY_DIR}/lib/cmake/tenure")
+configure_file(cmake/tenure-config.cmake "${package}/tenure-config.cmake" COPYONLY)
+write_basic_package_version_file("${package}/tenure-config-version.cmake" COMPATIBILITY SameMajorVersion)
+export(TARGETS ${targets} NAMESPACE tenure:: FILE "${package}/tenure-targets.cmake")
 
 if(TENURE_INSTALL)
-    install(TARGETS ${libraries} EXPORT tenure-config
-            INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+    install(TARGETS ${targets} EXPORT tenure-targets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
     install(DIRECTORY include/tenure TYPE INCLUDE)
-    install(EXPORT tenure-config NAMESPACE tenure:: DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/tenure")
+    install(EXPORT tenure-targets NAMESPACE tenure:: DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/tenure")
+    install(FILES "${package}/tenure-config.cmake" "${package}/tenure-config-version.cmake"
+            DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/tenure")
+
+    # In a subproject, CMAKE_INSTALL_DOCDIR has the parent's name.
+    set(docdir "${CMAKE_INSTALL_DATAROOTDIR}/doc/tenure")
+    if(PROJECT_IS_TOP_LEVEL)
+        set(docdir "${CMAKE_INSTALL_DOCDIR}")
+    endif()
+    install(FILES LICENSE README.md DESTINATION "${docdir}")
+    install(DIRECTORY docs examples DESTINATION "${docdir}" PATTERN CMakeLists.txt EXCLUDE)
 
     # Relative to the file itself, so that the prefix can be chosen at install time.
     file(RELATIVE_PATH to_includedir "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")

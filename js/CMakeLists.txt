@@ -44,7 +44,11 @@ add_custom_command(OUTPUT "${object}"
     COMMAND_EXPAND_LISTS VERBATIM)
 add_library(tenure_js_static STATIC "${object}")
 set_target_properties(tenure_js_static PROPERTIES LINKER_LANGUAGE C)
-target_link_libraries(tenure_js_static INTERFACE tenure_static ${TENURE_JS_LIBRARIES}
+
+# Once installed, it takes the libraries that tenure-config.cmake finds on the user's machine.
+target_link_libraries(tenure_js_static INTERFACE tenure_static
+                      "$<BUILD_INTERFACE:${TENURE_JS_LIBRARIES}>"
+                      "$<INSTALL_INTERFACE:tenure::double-conversion;tenure::utf8proc;tenure::gmp;m>"
                       "$<$<LINK_LANGUAGE:C>:stdc++>")
 
 add_library(tenure_js_shared SHARED $<TARGET_OBJECTS:tenure_js>)
@@ -54,6 +58,7 @@ if(NOT TENURE_SANITIZE)
     target_link_options(tenure_js_shared PRIVATE LINKER:-z,defs)
 endif()
 set_target_properties(tenure_js_shared PROPERTIES LINKER_LANGUAGE CXX INSTALL_RPATH "$ORIGIN")
+tenure_set_version(tenure_js_shared)
 
 foreach(kind static shared)
     set_target_properties(tenure_js_${kind} PROPERTIES OUTPUT_NAME tenure-js EXPORT_NAME js_${kind})

@@ -11,9 +11,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#define DROP_IN "libtenure-malloc.so"
+enum { DROP_IN_PATH_BYTES = PATH_MAX + sizeof DROP_IN };
 
-static void find_drop_in(char found[static PATH_MAX])
+/* DROP_IN is the SONAME. That link is not followed, so that the path outlasts an upgrade in the
+ * environment of a program that runs for long. */
+static void find_drop_in(char found[static DROP_IN_PATH_BYTES])
 {
     char self[PATH_MAX];
     if (!realpath("/proc/self/exe", self))
@@ -22,9 +24,12 @@ static void find_drop_in(char found[static PATH_MAX])
 
     static const char *const places[] = {INSTALLED_BIN_TO_LIB, "../lib"};
     for (size_t i = 0; i < TN_COUNT_OF(places); i++) {
-        char path[2 * PATH_MAX];
-        snprintf(path, sizeof path, "%s/%s/" DROP_IN, bin, places[i]);
-        if (access(path, R_OK) == 0 && realpath(path, found))
+        char place[2 * PATH_MAX], folder[PATH_MAX];
+        snprintf(place, sizeof place, "%s/%s", bin, places[i]);
+        if (!realpath(place, folder))
+            continue;
+        snprintf(found, DROP_IN_PATH_BYTES, "%s/" DROP_IN, folder);
+        if (access(found, R_OK) == 0)
             return;
     }
     fail(STATUS_FAILED, "cannot read " DROP_IN " in '%.200s/%s': %s", bin, places[0],
@@ -45,7 +50,7 @@ static void prepend(const char *variable, const char *item)
  * Neither has an escape. */
 void preload_drop_in(void)
 {
-    char path[PATH_MAX];
+    char path[DROP_IN_PATH_BYTES];
     find_drop_in(path);
     if (!strpbrk(path, " :")) {
         prepend("LD_PRELOAD", path);

@@ -17,7 +17,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define TN_VERSION "0.1.0"
+#define TN_VERSION "1.0.0"
+#define TN_VERSION_MAJOR 1 /* the number in the shared libraries' names */
+#define TN_VERSION_MINOR 0
+#define TN_VERSION_PATCH 0
 
 #ifdef __cplusplus
 #define TN_API extern "C" __attribute__((visibility("default")))
@@ -27,9 +30,6 @@
 
 #define TN_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define TN_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-
-/* An explicit zero, for the size options that say so, since 0 asks for the default. */
-#define TN_ZERO SIZE_MAX
 
 /* The library's constructor calls this, to read the TENURE_* variables and install the fork
  * handlers. Allocation works before it has run. */
@@ -106,5 +106,10 @@ static inline void tn_release(tn_allocator allocator, void *block, size_t size, 
 {
     allocator.resize(allocator.context, block, size, 0, alignment);
 }
+
+/* ---- Options structs ---- */
+
+/* An explicit zero, for the size options that say so, since 0 asks for the default. */
+#define TN_ZERO SIZE_MAX
 
 #endif

@@ -46,7 +46,7 @@ def faults(build: Path) -> Iterator[str]:
         ("libtenure-malloc.so", memory | drop_in_symbols(), LIBC),
     ]
     if has_engine(build):
-        needs = ENGINE_NEEDS | {"libtenure.so"}
+        needs = ENGINE_NEEDS | {"libtenure.so.1"}
         libraries += [("libtenure-js.a", engine, needs), ("libtenure-js.so", engine, needs)]
         yield from need_faults(build / "bin" / "tnjs", ENGINE_NEEDS)
     for name, symbols, needs in libraries:

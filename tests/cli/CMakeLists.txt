@@ -33,7 +33,7 @@ endif()
 add_library(cli_shell OBJECT shell.c)
 target_link_libraries(cli_shell PRIVATE tenure_test_support)
 target_compile_definitions(cli_shell PRIVATE COMMAND_PATH="$<TARGET_FILE:tenure_cli>"
-                           DROP_IN_PATH="$<TARGET_FILE:tenure_malloc>"
+                           DROP_IN_PATH="$<TARGET_SONAME_FILE:tenure_malloc>"
                            PROBE_FOLDER="$<TARGET_FILE_DIR:cli_probe_dynamic>")
 add_dependencies(cli_shell tenure_cli ${probes})
 

@@ -89,7 +89,7 @@ static void goes_ahead_of_other_preloads(void **state)
 {
     (void)state;
     assert_shell("LD_PRELOAD=libm.so.6 tenure run printenv LD_PRELOAD | sed \"s|$(pwd -P)||\"", 0,
-                 "/lib/libtenure-malloc.so:libm.so.6\n", NULL);
+                 "/lib/libtenure-malloc.so.1:libm.so.6\n", NULL);
     assert_shell("tenure run printenv LD_LIBRARY_PATH", 1, "", NULL);
 }
 
@@ -99,7 +99,7 @@ static void finds_the_drop_in_beside_the_real_command(void **state)
     assert_shell("mkdir -p x/y && ln -s ../../bin/tenure x/y/link && x/y/link run dynamic-probe", 0,
                  "tenure\n", NULL);
     assert_shell("cp bin/tenure x/y/copy && x/y/copy run dynamic-probe", 125, "",
-                 "cannot read libtenure-malloc.so in '");
+                 "cannot read libtenure-malloc.so.1 in '");
 }
 
 #define MOVED_TO(folder) \
