@@ -12,6 +12,9 @@ endif()
 
 # pkg-config cannot ask which compiler will be used, so it assumes the one that built Tenure.
 function(tenure_write_pc folder includedir libdir)
+    # Not quoted, since pkg-config has already escaped any space in ${pcfiledir}.
+    string(REGEX REPLACE "[ '\"#]" "\\\\\\0" includedir "${includedir}")
+    string(REGEX REPLACE "[ '\"#]" "\\\\\\0" libdir "${libdir}")
     set(cflags "")
     if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
         set(cflags -fno-ivopts)
