@@ -141,6 +141,8 @@ void tn_impl_will_change(tn_mutator *fast, void *holder)
         gc_lock_work(gc);
         tn_lock_release(&gc->work_lock);
     }
+    /* Relaxed: it follows the lock, and another thread's plain writes follow its test of the bit.
+     */
     __atomic_fetch_and(gc_words_of(holder) - 1, ~(uint64_t)GC_IN_VIEW, __ATOMIC_RELAXED);
 }
 

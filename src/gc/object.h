@@ -111,8 +111,9 @@ TN_INLINE bool gc_is_filler(uint64_t header)
     return !gc_type_id(header);
 }
 
-/* Orders a new old object's words before the store that lets a marker find it. ThreadSanitizer
- * takes no fences, and needs none, since those words are written atomically. */
+/* Orders a new old object's words before the relaxed store that lets a marker find it: pairs with
+ * the acquire in gc_slot_settled_target. A young object needs none, since a marker reads only its
+ * label. ThreadSanitizer takes no fences, and needs none: those words are written atomically. */
 static inline void gc_publish(void)
 {
 #if !TN_UNDER_TSAN

@@ -11,6 +11,8 @@
 
 TN_THREAD_LOCAL gc_thread gc_this_thread;
 
+/* These two publish all that the thread has written, and show it all that a collection has: they
+ * pair with the load in await_parking, and with the end of the hold in stop_and_work. */
 void gc_park(void)
 {
     gc_thread *thread = &gc_this_thread;

@@ -39,7 +39,8 @@ static void deliver(tn_cache *owner, tn_page *page, tn_chain chain, tn_list *sur
     if (page->state == TN_PAGE_CURRENT)
         return;
     /* The owner's countdown knows nothing of these blocks, so its next free must come for the lock.
-     */
+     * One that is under way may miss the tag while this misses its count. That only leaves the page
+     * on its list until the owner next takes it. */
     if (page->remote_count == chain.count)
         tn_span_hold(&page->span, owner, TN_SPAN_PAGE_SHARED);
 

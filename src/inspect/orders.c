@@ -21,9 +21,11 @@ static bool wants_json;
 static tn_destination retainers;
 static char retained_type[128];
 
+/* Acquire: pairs with the release in `start`, so that an order given while other threads run comes
+ * with its path. */
 static bool wants(tn_option option)
 {
-    return TN_PEEK(is_ordered[option]);
+    return __atomic_load_n(&is_ordered[option], __ATOMIC_ACQUIRE);
 }
 
 /* ---- Writing ---- */
@@ -141,7 +143,7 @@ const tn_client tn_inspect_client = {.forked = forked};
 static void start(tn_option option)
 {
     bool is_on = tn_option_get(option);
-    TN_POKE(is_ordered[option], is_on);
+    __atomic_store_n(&is_ordered[option], is_on, __ATOMIC_RELEASE);
     if (is_on) {
         tn_keep_standard_error();
         tn_observe_collector();

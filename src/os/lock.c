@@ -60,6 +60,8 @@ void tn_os_await_change(atomic_int *word, int value)
     tn_os_await_counted(word, value, &sleeper_count);
 }
 
+/* This counts itself and then looks at the word; a waker changes the word and then looks at the
+ * count. All four are sequentially consistent, so one of the two sees the other. */
 void tn_os_await_counted(atomic_int *word, int value, atomic_int *sleeper_count)
 {
     if (tn_os_spin_while(word, value))

@@ -156,6 +156,7 @@ bool tn_workers_are_enlisted(void)
     return TN_PEEK(vacancy_count) > 0;
 }
 
+/* A step that is just beginning may miss the caller's latest stores, and so find nothing to do. */
 void tn_workers_post(tn_job *job)
 {
     if (!atomic_load(&job->is_posted))

@@ -66,9 +66,11 @@ static inline uintptr_t tn_span_tag(const tn_span *span)
     return TN_PEEK(span->tag);
 }
 
+/* Release: a free on another thread may follow the tag to a holder that it has never met, and takes
+ * no lock first. Its partner is that address dependency, which spares each free an acquire. */
 static inline void tn_span_hold(tn_span *span, const void *holder, tn_span_kind kind)
 {
-    TN_POKE(span->tag, tn_tag(holder, kind));
+    __atomic_store_n(&span->tag, tn_tag(holder, kind), __ATOMIC_RELEASE);
 }
 
 static inline char *tn_span_start(const tn_span *span)

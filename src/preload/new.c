@@ -149,10 +149,12 @@ static void *new_nothrow(nothrow_form *form, size_t size, size_t alignment, bool
     if (block || (!is_replaced && !current_new_handler()))
         return block;
 
-    nothrow_new in_runtime = TN_PEEK(form->in_runtime);
+    /* Acquire: pairs with the release below. Another thread may only just have loaded the runtime.
+     */
+    nothrow_new in_runtime = __atomic_load_n(&form->in_runtime, __ATOMIC_ACQUIRE);
     if (!in_runtime) {
         in_runtime = (nothrow_new)find_in_runtime(RTLD_NEXT, form->symbol);
-        TN_POKE(form->in_runtime, in_runtime);
+        __atomic_store_n(&form->in_runtime, in_runtime, __ATOMIC_RELEASE);
     }
     if (in_runtime)
         return in_runtime(size, is_aligned ? alignment : (uintptr_t)form, form);
