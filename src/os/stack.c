@@ -1,11 +1,15 @@
 #include "os/stack.h"
 
+#include "base/bits.h"
 #include "base/check.h"
 #include "os/checker.h"
 #include "os/fault.h"
 
 #include <errno.h>
 #include <pthread.h>
+#include <sys/auxv.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): present only under AddressSanitizer */
 __attribute__((weak)) void *__asan_get_current_fake_stack(void);
@@ -13,10 +17,25 @@ __attribute__((weak)) void *__asan_addr_is_in_fake_stack(void *fake_stack, void 
                                                          void **begin, void **end);
 /* NOLINTEND(bugprone-reserved-identifier) */
 
+/* For the main thread, musl gives only as much as the stack has grown to. That is the stack at
+ * whose top the kernel left AT_RANDOM; a thread's id cannot tell, in the child of a fork. */
+static size_t full_size(uintptr_t high, size_t size)
+{
+#ifndef __GLIBC__
+    struct rlimit limit;
+    uintptr_t mark = getauxval(AT_RANDOM);
+    if (mark > high - size && mark < high + (size_t)getpagesize() &&
+        getrlimit(RLIMIT_STACK, &limit) == 0)
+        return tn_max(size, tn_min(limit.rlim_cur, high / 8)); /* it may have no limit */
+#endif
+    (void)high;
+    return size;
+}
+
 int tn_os_stack_find(tn_stack *stack)
 {
     /* For the main thread this reads /proc/self/maps, too slow to repeat at each attach. */
-    static TN_THREAD_LOCAL void *low;
+    static TN_THREAD_LOCAL char *high;
     static TN_THREAD_LOCAL size_t size;
     if (!size) {
         pthread_attr_t attributes;
@@ -25,10 +44,13 @@ int tn_os_stack_find(tn_stack *stack)
                         : pthread_getattr_np(pthread_self(), &attributes);
         if (error)
             return error;
+        void *low;
         pthread_attr_getstack(&attributes, &low, &size);
         pthread_attr_destroy(&attributes);
+        high = (char *)low + size;
+        size = full_size((uintptr_t)high, size);
     }
-    *stack = (tn_stack){.low = low, .high = (char *)low + size};
+    *stack = (tn_stack){.low = high - size, .high = high};
     return 0;
 }
 

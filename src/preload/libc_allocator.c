@@ -12,7 +12,11 @@ static void *find(void **known, const char *name, const void *block)
     if (function)
         return function;
     int saved_errno = errno;
+#ifdef __GLIBC__
     void *libc = dlopen("libc.so.6", RTLD_LAZY | RTLD_NOLOAD);
+#else
+    void *libc = NULL; /* musl has no such flag, and its free would crash with no message */
+#endif
     function = libc ? dlsym(libc, name) : NULL;
     if (!function)
         tn_misuse_foreign(block);

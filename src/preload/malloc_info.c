@@ -22,6 +22,8 @@ TN_EXPORT int mallopt(int parameter, int value)
     return 1;
 }
 
+/* No other C library has these structs. */
+#ifdef __GLIBC__
 TN_EXPORT struct mallinfo2 mallinfo2(void)
 {
     tn_usage usage = tn_usage_read(NULL);
@@ -44,6 +46,9 @@ TN_EXPORT struct mallinfo mallinfo(void)
                              .fordblks = saturate(wide.fordblks),
                              .keepcost = saturate(wide.keepcost)};
 }
+
+TN_ALIAS(__libc_mallinfo, mallinfo);
+#endif
 
 TN_EXPORT void malloc_stats(void)
 {
@@ -69,4 +74,3 @@ TN_EXPORT int malloc_info(int options, FILE *stream)
 }
 
 TN_ALIAS(__libc_mallopt, mallopt);
-TN_ALIAS(__libc_mallinfo, mallinfo);

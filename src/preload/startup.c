@@ -6,7 +6,9 @@
 #include <pthread.h>
 #include <unistd.h>
 
-/* That is also before libc has set `environ`, to the value that every constructor is passed. */
+/* That is also before glibc has set `environ`, to the value that every constructor is passed. musl
+ * sets it first, and passes nothing. */
+#ifdef __GLIBC__
 __attribute__((constructor(101))) static void find_environment(int count, char **arguments,
                                                                char **environment)
 {
@@ -15,6 +17,7 @@ __attribute__((constructor(101))) static void find_environment(int count, char *
     if (!environ)
         environ = environment;
 }
+#endif
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): glibc's, and recursive */
 __attribute__((weak)) void _IO_list_lock(void);

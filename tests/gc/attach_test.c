@@ -114,10 +114,31 @@ static void test_threads_use_their_own_heaps_at_once(void **state)
     assert_int_equal(tn_usage_read(NULL).gc.bytes, 0);
 }
 
+static NOINLINE void collect_below(fixture *heap, long depth)
+{
+    volatile char padding[16 * KIB];
+    padding[0] = 1;
+    struct node *node = new_node(heap, depth);
+    if (depth)
+        collect_below(heap, depth - 1);
+    else
+        compact(heap);
+    assert_int_equal(node->value * padding[0], depth);
+}
+
+static void test_the_main_stack_grows_after_attaching(void **state)
+{
+    (void)state;
+    fixture *heap = fixture_create((tn_gc_options){.verify = true});
+    collect_below(heap, 128);
+    fixture_destroy(heap);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_attaching_nests),
+        cmocka_unit_test(test_the_main_stack_grows_after_attaching),
         cmocka_unit_test(test_a_heap_passes_from_thread_to_thread),
         cmocka_unit_test(test_attaching_for_each_allocation_wastes_nothing),
         cmocka_unit_test(test_one_thread_uses_many_heaps),
