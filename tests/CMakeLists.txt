@@ -21,19 +21,41 @@ set(tests_without_races
     gc.many_roots gc.model gc.weak heap.bad_pointer heap.damage heap.double_free heap.malloc
     heap.realloc pool.fault pool.lent)
 
+# These run again as AREA.NAME.16k and AREA.NAME.64k, on pretended pages of those sizes. Any test of
+# the library's insides does so when TEST_PAGE_KIB is set.
+set(tests_with_large_pages
+    code.space)
+add_library(tenure_test_large_pages OBJECT platforms/large_pages.c)
+target_link_libraries(tenure_test_large_pages PRIVATE tenure_test_support tenure_source_headers)
+
+# Adds the test `name`, which runs `target` with the further arguments in its environment.
+function(tenure_add_run name target)
+    set(environment ${ARGN})
+    # There, the default would test the system's allocator in place of the heap.
+    if(TENURE_SANITIZE MATCHES address)
+        list(APPEND environment TENURE_DEBUG_HEAP=off)
+    endif()
+    add_test(NAME ${name} COMMAND ${target})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
+endfunction()
+
 # Adds the test AREA.NAME, built from AREA/NAME_test.c as the target AREA_NAME_test and linked to
 # the further arguments.
 function(tenure_add_test area name)
     if(TENURE_SANITIZE STREQUAL "thread" AND "${area}.${name}" IN_LIST tests_without_races)
         return()
     endif()
-    add_executable(${area}_${name}_test "${PROJECT_SOURCE_DIR}/tests/${area}/${name}_test.c")
-    target_link_libraries(${area}_${name}_test PRIVATE tenure_test_support ${ARGN})
-    add_test(NAME ${area}.${name} COMMAND ${area}_${name}_test)
-    set_tests_properties(${area}.${name} PROPERTIES TIMEOUT 300)
-    # There, the default would test the system's allocator in place of the heap.
-    if(TENURE_SANITIZE MATCHES address)
-        set_tests_properties(${area}.${name} PROPERTIES ENVIRONMENT TENURE_DEBUG_HEAP=off)
+    set(target ${area}_${name}_test)
+    add_executable(${target} "${PROJECT_SOURCE_DIR}/tests/${area}/${name}_test.c")
+    target_link_libraries(${target} PRIVATE tenure_test_support ${ARGN})
+    if(tenure_internal IN_LIST ARGN)
+        target_link_libraries(${target} PRIVATE tenure_test_large_pages)
+    endif()
+    tenure_add_run(${area}.${name} ${target})
+    if("${area}.${name}" IN_LIST tests_with_large_pages AND NOT TENURE_SANITIZE STREQUAL "thread")
+        foreach(kib 16 64)
+            tenure_add_run(${area}.${name}.${kib}k ${target} TEST_PAGE_KIB=${kib})
+        endforeach()
     endif()
 endfunction()
 

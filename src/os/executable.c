@@ -1,6 +1,7 @@
 #include "os/executable.h"
 
 #include "os/fault.h"
+#include "os/memory.h"
 
 #include <errno.h>
 #include <sys/mman.h>
@@ -15,6 +16,7 @@ static int cause_of_failure(void)
 
 int tn_os_make_executable(void *start, size_t size)
 {
+    tn_os_check_pages(start, size);
     if (tn_fault_strikes(TN_CALL_PROTECT))
         return ENOMEM;
     __builtin___clear_cache(start, (char *)start + size);
@@ -23,6 +25,7 @@ int tn_os_make_executable(void *start, size_t size)
 
 void tn_os_announce_code(void *start, size_t size)
 {
+    tn_os_check_pages(start, size);
     if (mprotect(start, size, PROT_READ | PROT_EXEC) == 0)
         mprotect(start, size, PROT_NONE);
 }
@@ -31,6 +34,8 @@ void tn_os_announce_code(void *start, size_t size)
  * a fault waits for that lock. */
 int tn_os_move_over(void *to, void *from, size_t size)
 {
+    tn_os_check_pages(to, size);
+    tn_os_check_pages(from, size);
     if (tn_fault_strikes(TN_CALL_REMAP))
         return ENOMEM;
     void *moved = mremap(from, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, to);

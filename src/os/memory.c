@@ -23,9 +23,12 @@ void tn_os_pretend_page_size(size_t size)
     pretended_page_size = size;
 }
 
-__attribute__((unused)) static bool is_whole_pages(const void *start, size_t size)
+/* A kernel refuses such a start, which advice would never notice, and rounds such a size up. */
+void tn_os_check_pages(const void *start, size_t size)
 {
-    return !(((uintptr_t)start | size) & (tn_os_page_size() - 1));
+    if (pretended_page_size && ((uintptr_t)start | size) % pretended_page_size)
+        tn_fatal("%zu bytes at %p are not whole pages", size, start);
+    TN_ASSERT(((uintptr_t)start | size) % tn_os_page_size() == 0);
 }
 
 static char *map_anywhere(size_t size, int protection)
@@ -50,7 +53,7 @@ static bool unmap(char *start, size_t size)
 
 static void *map(size_t size, size_t alignment, int protection)
 {
-    TN_ASSERT(is_whole_pages(NULL, size));
+    tn_os_check_pages(NULL, size);
     size_t slack = tn_max(alignment, tn_os_page_size()) - (size_t)getpagesize();
     char *raw = map_anywhere(size + slack, protection);
     if (!raw || !slack)
@@ -79,7 +82,7 @@ void *tn_os_reserve(size_t size, size_t alignment)
 
 static bool protect(void *start, size_t size, int protection)
 {
-    TN_ASSERT(is_whole_pages(start, size));
+    tn_os_check_pages(start, size);
     if (tn_fault_strikes(TN_CALL_PROTECT))
         return false;
     int saved_errno = errno;
@@ -100,13 +103,13 @@ bool tn_os_seal(void *start, size_t size)
 
 bool tn_os_unmap(void *start, size_t size)
 {
-    TN_ASSERT(is_whole_pages(start, size));
+    tn_os_check_pages(start, size);
     return unmap(start, size);
 }
 
 void *tn_os_remap(void *start, size_t size, size_t new_size)
 {
-    TN_ASSERT(is_whole_pages(start, size | new_size));
+    tn_os_check_pages(start, size | new_size);
     if (tn_fault_strikes(TN_CALL_REMAP))
         return NULL;
     /* A move would not keep a pretended page's alignment, and ThreadSanitizer does not follow one.
@@ -120,6 +123,7 @@ void *tn_os_remap(void *start, size_t size, size_t new_size)
 
 static bool advise(tn_call call, void *start, size_t size, int advice)
 {
+    tn_os_check_pages(start, size);
     if (tn_fault_strikes(call))
         return false;
     int saved_errno = errno;
@@ -130,7 +134,6 @@ static bool advise(tn_call call, void *start, size_t size, int advice)
 
 bool tn_os_discard(void *start, size_t size)
 {
-    TN_ASSERT(is_whole_pages(start, size));
     return advise(TN_CALL_DISCARD, start, size, MADV_DONTNEED);
 }
 
@@ -175,7 +178,8 @@ bool tn_os_is_mostly_resident(const void *start)
 void tn_os_prefault(void *start, size_t size)
 {
     char *first = tn_align_down(start, tn_os_page_size());
-    advise(TN_CALL_ADVISE, first, size + (size_t)((char *)start - first), MADV_POPULATE_WRITE);
+    char *end = tn_align_up((char *)start + size, tn_os_page_size());
+    advise(TN_CALL_ADVISE, first, (size_t)(end - first), MADV_POPULATE_WRITE);
 }
 
 void tn_os_allow_huge(void *start, size_t size, bool allowed)

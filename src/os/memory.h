@@ -11,6 +11,9 @@ size_t tn_os_page_size(void);
 /* Makes this layer behave as if pages were `size` bytes. For tests, before anything is mapped. */
 void tn_os_pretend_page_size(size_t size);
 
+/* Ends the process unless a range is whole pages: under that pretence, or with assertions. */
+void tn_os_check_pages(const void *start, size_t size);
+
 /* Returns zeroed, writable memory at a multiple of `alignment`, or NULL. */
 void *tn_os_map(size_t size, size_t alignment);
 

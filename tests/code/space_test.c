@@ -1,8 +1,8 @@
 /* Blocks of code: where they go, what they cost, and what is refused. */
-#include <unistd.h>
 
 #include "fixture.h"
 #include "os/fault.h"
+#include "os/memory.h"
 #include "support/child.h"
 #include "support/process.h"
 #include "support/random.h"
@@ -55,7 +55,7 @@ static void test_blocks_are_dense_and_merge(void)
     for (size_t i = 0; i < COUNT; i++)
         blocks[i] = install(space, SIZE - 8, (uint16_t)i);
     size_t full = held(budget);
-    assert_in_range(full, COUNT * SIZE, COUNT * SIZE / 16 * 17 + (size_t)getpagesize());
+    assert_in_range(full, COUNT * SIZE, COUNT * SIZE / 16 * 17 + tn_os_page_size());
     assert_true(process_is_sanitized() || process_mapping_count() < mapping_count + 64);
 
     tn_code_free(blocks[10]);
@@ -67,7 +67,7 @@ static void test_blocks_are_dense_and_merge(void)
         assert_int_equal(call(blocks[i]), i);
         tn_code_free(blocks[i]);
     }
-    assert_in_range(held(budget), 1, 8 * KIB + (size_t)getpagesize());
+    assert_in_range(held(budget), 1, 8 * KIB + tn_os_page_size());
     tn_code_destroy(space);
     assert_int_equal(tn_usage_read(budget).total.bytes, 0);
     assert_true(tn_usage_read(budget).code.peak_bytes >= full);

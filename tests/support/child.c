@@ -20,6 +20,14 @@ static void leave_cmocka(void)
     REQUIRE(setenv("CMOCKA_TEST_ABORT", "1", 1) == 0);
 }
 
+/* qemu-user adds a line of its own when its guest dies. */
+static void drop_emulators_line(char *errors)
+{
+    char *line = strstr(errors, "qemu: uncaught target signal");
+    if (line)
+        *line = '\0';
+}
+
 child_result child_run(child_body *body, void *argument)
 {
     int errors = memfd_create("stderr", MFD_CLOEXEC);
@@ -40,6 +48,7 @@ child_result child_run(child_body *body, void *argument)
     REQUIRE(waitpid(child, &result.status, 0) == child);
     REQUIRE(pread(errors, result.errors, sizeof result.errors - 1, 0) >= 0);
     close(errors);
+    drop_emulators_line(result.errors);
     return result;
 }
 
