@@ -8,6 +8,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(APR REQUIRED IMPORTED_TARGET apr-1)
 pkg_check_modules(BOEHM REQUIRED IMPORTED_TARGET bdw-gc)
+pkg_check_modules(HIREDIS REQUIRED IMPORTED_TARGET hiredis)
 
 function(bench_program name source)
     add_executable(bench_${name} ${source})
@@ -31,6 +32,7 @@ endforeach()
 foreach(name release idle)
     bench_program(${name} footprint/${name}.c)
 endforeach()
+bench_program(redis-load redis/load.c PkgConfig::HIREDIS)
 
 # A zone loop takes a few cycles, so where it lands must not be left to chance.
 add_library(bench_aligned INTERFACE)

@@ -25,7 +25,7 @@ def tenure_variables() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name.startswith("TENURE_")}
 
 
-def launch(setup: Setup, job: Job) -> Outcome:
+def launch(setup: Setup, job: Job, timeout_seconds: int = TIMEOUT_SECONDS) -> Outcome:
     program, *arguments = job.command
     if not os.path.isabs(program):
         program = system_program(program)
@@ -36,10 +36,10 @@ def launch(setup: Setup, job: Job) -> Outcome:
             env={"PATH": os.defpath, **tenure_variables(), **job.environment},
             stdin=subprocess.DEVNULL,
             capture_output=True,
-            timeout=TIMEOUT_SECONDS,
+            timeout=timeout_seconds,
         )
     except subprocess.TimeoutExpired:
-        raise BenchError(f"{shlex.join(job.command)} ran for over {TIMEOUT_SECONDS} s") from None
+        raise BenchError(f"{shlex.join(job.command)} ran for over {timeout_seconds} s") from None
 
     output = FIGURE.sub(b"", process.stdout)
     if process.returncode != 0:

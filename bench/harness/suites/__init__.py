@@ -21,6 +21,7 @@ from . import (
     pairs,
     patterns,
     programs,
+    redis,
     snapshot,
     zone,
 )
@@ -42,6 +43,7 @@ SUITES = {
     "programs": Suite(programs.workloads, programs.report),
     "patterns": Suite(patterns.workloads, patterns.report),
     "footprint": Suite(footprint.workloads, footprint.report),
+    "redis": Suite(redis.workloads, redis.report, needs_peers=False),
     "zone": Suite(zone.workloads, zone.report),
     "pairs": Suite(pairs.workloads, pairs.report),
     "gc": Suite(collector.workloads, collector.report, managers.notes, needs_peers=False),
