@@ -5,12 +5,7 @@
 #define ARENA_MIN_BYTES (256 * TN_KIB)
 #define PIECE_MIN_BYTES tn_piece_size_for(0)
 
-enum { BIN_FINENESS = 4, TRIES_IN_OWN_BIN = 4 };
-
-static size_t bin_of(size_t size)
-{
-    return tn_log_scale(size / sizeof(tn_piece), BIN_FINENESS);
-}
+enum { TRIES_IN_OWN_BIN = 4 };
 
 static bool is_last(const tn_piece *piece)
 {
@@ -60,13 +55,15 @@ static tn_piece *free_before(const tn_piece *piece)
 static void list(tn_shard *shard, tn_piece *piece, size_t size, bool last)
 {
     shape(piece, size, last, TN_PIECE_FREE);
-    size_t bin = bin_of(size);
+    size_t bin = tn_arena_bin_of(size);
     tn_listed_piece *listed = (tn_listed_piece *)piece, *next = shard->bins[bin];
     tn_piece_link(listed, NULL, next);
     if (next) {
         tn_piece_check_listed(next, TN_PIECE_FREE);
         tn_piece_link(next, listed, next->next);
     }
+    listed->age = TN_AGE_NEW;
+    TN_POKE(shard->has_new_free, true);
     shard->bins[bin] = listed;
     tn_bitmap_set(shard->occupied, bin);
 }
@@ -84,18 +81,20 @@ static void unlist(tn_shard *shard, tn_piece *piece)
         tn_piece_check_listed(previous, TN_PIECE_FREE);
         tn_piece_link(previous, previous->previous, next);
     } else {
-        size_t bin = bin_of(tn_piece_size(piece));
+        size_t bin = tn_arena_bin_of(tn_piece_size(piece));
         shard->bins[bin] = next;
         if (!next)
             tn_bitmap_clear(shard->occupied, bin);
     }
+    if (shard->sweep_next == listed)
+        shard->sweep_next = next;
     if (shard->idle == listed)
         TN_POKE(shard->idle, NULL);
 }
 
 static tn_piece *find_fit(const tn_shard *shard, size_t size)
 {
-    size_t bin = bin_of(size);
+    size_t bin = tn_arena_bin_of(size);
     tn_listed_piece *listed = shard->bins[bin];
     for (int tries = 0; listed && tries < TRIES_IN_OWN_BIN; tries++, listed = listed->next) {
         tn_piece_check_listed(listed, TN_PIECE_FREE);

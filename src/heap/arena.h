@@ -23,21 +23,34 @@ typedef enum tn_piece_state {
     TN_PIECE_INVALID /* or anything greater */
 } tn_piece_state;
 
+/* Of a free piece: see sweep.h. Any value is safe, since only its own inside depends on it. */
+enum { TN_AGE_NEW, TN_AGE_SEEN, TN_AGE_HOLLOW };
+
 /* A piece that is not live is on a list, whose links vouch for themselves. */
 typedef struct tn_listed_piece {
     tn_piece piece;
     struct tn_listed_piece *next, *previous;
     uintptr_t guard;
+    uint8_t age;
 } tn_listed_piece;
 
 typedef struct tn_shard {
     _Alignas(64) tn_lock lock;
     const tn_account *account; /* its heap's */
     tn_list arenas;
-    tn_listed_piece *idle; /* the one arena that is kept though it is wholly free, or NULL */
+    tn_listed_piece *idle;       /* the one arena that is kept though it is wholly free, or NULL */
+    tn_listed_piece *sweep_next; /* NULL, or a piece in `sweep_bin` */
+    size_t sweep_bin;            /* 0 between sweeps */
+    uint64_t sweep_due_ns;
+    bool has_new_free; /* since tn_sweep_all_now */
     uint64_t occupied[TN_SHARD_BINS / 64];
     tn_listed_piece *bins[TN_SHARD_BINS];
 } tn_shard;
+
+static inline size_t tn_arena_bin_of(size_t piece_size)
+{
+    return tn_log_scale(piece_size / sizeof(tn_piece), 4);
+}
 
 static inline tn_piece *tn_piece_of(const void *block)
 {

@@ -2,6 +2,8 @@
  * more than it takes back, so one that does little, or only frees, holds nothing. */
 #include "heap/medium.h"
 
+#include "heap/sweep.h"
+
 #define STASH_MAX_BYTES (2 * TN_MIB)
 #define MISSES_BEFORE_STASHING 256
 
@@ -38,6 +40,7 @@ TN_INLINE void count(tn_cache *cache, tn_tally more)
 
 void *tn_medium_alloc_aligned(tn_cache *cache, size_t alignment, size_t size)
 {
+    tn_sweep_tick(cache->heap);
     void *block = tn_arena_alloc(cache->shard, size, alignment);
     if (block)
         count(cache, (tn_tally){.allocations = 1,

@@ -199,7 +199,7 @@ static void prune(void)
 {
     tn_lock_acquire(&tn_heaps_lock);
     TN_LIST_EACH (link, &heaps)
-        tn_caches_trim_shared(heap_of(link));
+        tn_caches_prune(heap_of(link));
     tn_lock_release(&tn_heaps_lock);
 }
 

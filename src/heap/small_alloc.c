@@ -3,6 +3,7 @@
 
 #include "heap/sampling.h"
 #include "heap/shelf.h"
+#include "heap/sweep.h"
 
 /* Retires the exhausted current page, and takes the next of its class. Under the lock. */
 static tn_page *next_own_page(tn_cache *cache, unsigned size_class, tn_list *surplus)
@@ -94,6 +95,7 @@ static TN_NOINLINE void *alloc_metered(tn_cache *cache, unsigned size_class)
 
 void *tn_small_alloc(tn_cache *cache, unsigned size_class)
 {
+    tn_sweep_tick(cache->heap);
     return tn_is_sampling() ? alloc_metered(cache, size_class) : alloc(cache, size_class);
 }
 

@@ -8,6 +8,11 @@
 
 #include <errno.h>
 
+uint64_t tn_cleaner_period_ns(void)
+{
+    return tn_min(tn_option_get(TN_OPTION_CLEANER_PERIOD), UINT32_MAX) * (uint64_t)1000000;
+}
+
 static void shed(tn_pool *pool, void *unused)
 {
     (void)unused;

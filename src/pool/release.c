@@ -2,7 +2,9 @@
 #include "pool/pool.h"
 
 #include "os/checker.h"
+#include "os/clock.h"
 #include "os/memory.h"
+#include "pool/cleaner.h"
 #include "pool/client.h"
 #include "pool/sampler.h"
 
@@ -11,6 +13,8 @@
 
 /* What stays dirty even at a peak, to serve the small requests that follow. */
 #define PEAK_KEEP_BYTES (512 * TN_KIB)
+
+#define SHED_STEP_BYTES (512 * TN_KIB)
 
 /* Where system pages are larger than units, only part of a span may be whole pages. */
 static size_t whole_pages(const tn_span *span, char **start)
@@ -130,12 +134,53 @@ void tn_pool_trim(tn_pool *pool)
     tn_lock_release(&pool->lock);
 }
 
+static void shed(tn_pool *pool, size_t size)
+{
+    tn_cushion_note_idle(&pool->cushion, discard_down_to(pool, tn_excess(pool->dirty.bytes, size)));
+}
+
+static void start_period(tn_pool *pool, uint64_t due_ns)
+{
+    pool->idle_bytes = pool->dirty.bytes;
+    TN_POKE(pool->shed_due_ns, due_ns);
+}
+
 void tn_pool_shed_idle(tn_pool *pool)
 {
     tn_lock_acquire(&pool->lock);
-    size_t discarded = discard_down_to(pool, tn_excess(pool->dirty.bytes, pool->idle_bytes));
-    tn_cushion_note_idle(&pool->cushion, discarded);
-    pool->idle_bytes = pool->dirty.bytes;
+    shed(pool, pool->idle_bytes);
+    start_period(pool, tn_os_now_ns() + 2 * tn_cleaner_period_ns());
+    tn_lock_release(&pool->lock);
+}
+
+/* It leaves the base of the cushion, as freeing does. */
+void tn_pool_shed_step_if_due(tn_pool *pool, uint64_t now_ns)
+{
+    if (now_ns < TN_PEEK(pool->shed_due_ns) || !tn_lock_try(&pool->lock))
+        return;
+    size_t idle_bytes = tn_min(pool->idle_bytes, pool->dirty.bytes);
+    size_t size = tn_min(tn_excess(idle_bytes, TN_CUSHION_BASE_BYTES), SHED_STEP_BYTES);
+    pool->idle_bytes = idle_bytes - size;
+    if (size)
+        shed(pool, size);
+    else
+        start_period(pool, now_ns + tn_cleaner_period_ns());
+    tn_lock_release(&pool->lock);
+}
+
+void tn_pool_discard_held(tn_pool *pool, const tn_span *span, char *start, size_t size)
+{
+    if (pool->source == TN_SOURCE_CALLER)
+        return;
+    /* Or the kernel would fill the hole again. For the whole span, so as to split few mappings. */
+    char *span_start;
+    size_t span_size = whole_pages(span, &span_start);
+    if (TN_PEEK(pool->has_huge_ranges))
+        tn_os_allow_huge(span_start, span_size, false);
+    if (!tn_os_discard(start, size))
+        return;
+    tn_lock_acquire(&pool->lock);
+    TN_POKE(pool->discarded_bytes, pool->discarded_bytes + size);
     tn_lock_release(&pool->lock);
 }
 

@@ -18,10 +18,10 @@ from ..results import Result
 SECONDS = 600
 JEMALLOC = "jemalloc"
 MEASURES = (
-    ("Time per command", "ns", "command_ns"),
+    ("time per command", "ns", "command_ns"),
     ("p99 of a batch", "µs", "p99_us"),
-    ("Final RSS", "MiB", "final_mib"),
-    ("Peak RSS", "MiB", "peak_mib"),
+    ("final RSS", "MiB", "final_mib"),
+    ("peak RSS", "MiB", "peak_mib"),
 )
 
 
@@ -49,7 +49,10 @@ def serving(*wrapper: str) -> Iterator[Server]:
         log = Path(folder, "log")
         log.touch()
         options = ["--bind", "127.0.0.1", "--port", str(port), "--save", "", "--logfile", str(log)]
-        command = [*wrapper, system_program("redis-server"), *options]
+        # One program has both names. The package with the other name would start a service.
+        program = Path(folder, "redis-server")
+        program.symlink_to(system_program("redis-check-rdb"))
+        command = [*wrapper, str(program), *options]
         with subprocess.Popen(
             command, cwd=folder, env=tenure_variables(), stderr=subprocess.PIPE, text=True
         ) as process:
@@ -95,11 +98,12 @@ def report(result: Result) -> Report:
         values = {name: read(f"{name}_{figure}") for name in (TENURE, JEMALLOC)}
         panels.append(Panel(f"{title}, {unit}", values))
         if figure != "peak_mib":
-            targets.append(Target(f"Redis: {title} ÷ jemalloc", values[TENURE] / values[JEMALLOC], 1))
+            ratio = values[TENURE] / values[JEMALLOC]
+            targets.append(Target(f"Redis: {title} ÷ jemalloc", ratio, 1))
     rows = [[panel.title, *map(number, panel.values.values())] for panel in panels]
     rows += [
-        ["Commands, in millions", *[number(read("commands") / 1e6)] * 2],
-        ["Values at the end, MiB", *[number(read("value_bytes") / 2**20)] * 2],
-        ["Live blocks by `--stats`, MiB", number(read("live_bytes") / 2**20), ""],
+        ["commands, in millions", *[number(read("commands") / 1e6)] * 2],
+        ["values at the end, MiB", *[number(read("value_bytes") / 2**20)] * 2],
+        ["live blocks by `--stats`, MiB", number(read("live_bytes") / 2**20), ""],
     ]
     return Report(targets, [Table(["Redis", TENURE, JEMALLOC], rows)], panels)

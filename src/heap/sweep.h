@@ -1,0 +1,32 @@
+/* Returning the pages inside free pieces, which the arena's live blocks keep from the pool.
+ *
+ * A sweep walks a shard's free pieces, and discards those that the last sweep saw as they are now.
+ * So memory that is soon used again, or that is about to merge into a free arena, costs no system
+ * call. There is one sweep in each TENURE_CLEANER_PERIOD: by the cleaner if that runs, and
+ * otherwise in short steps on the slow paths of allocation. The arenas stay charged throughout.
+ */
+#ifndef TN_HEAP_SWEEP_H
+#define TN_HEAP_SWEEP_H
+
+#include "heap/cache.h"
+
+/* None of these is called with a lock of the heap's. */
+
+/* For the cleaner: one whole sweep. */
+void tn_sweep_shard(tn_shard *shard);
+
+/* Discards the inside of every free piece, however new. */
+void tn_sweep_all_now(tn_shard *shard);
+
+void tn_sweep_step_if_due(tn_heap *heap);
+
+extern TN_HIDDEN TN_THREAD_LOCAL uint8_t tn_sweep_tick_count;
+
+/* For the slow paths. One call in sixteen reads the clock. */
+static inline void tn_sweep_tick(tn_heap *heap)
+{
+    if (TN_UNLIKELY(++tn_sweep_tick_count % 16 == 0))
+        tn_sweep_step_if_due(heap);
+}
+
+#endif
