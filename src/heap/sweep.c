@@ -92,7 +92,7 @@ void tn_sweep_step_if_due(tn_heap *heap)
             !tn_lock_try(&shard->lock))
             continue;
         if (step(shard))
-            TN_POKE(shard->sweep_due_ns, now_ns + tn_cleaner_period_ns());
+            TN_POKE(shard->sweep_due_ns, now_ns + tn_cleaner_period_ns() / 2);
         tn_lock_release(&shard->lock);
         return;
     }

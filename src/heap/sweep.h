@@ -2,8 +2,8 @@
  *
  * A sweep walks a shard's free pieces, and discards those that the last sweep saw as they are now.
  * So memory that is soon used again, or that is about to merge into a free arena, costs no system
- * call. There is one sweep in each TENURE_CLEANER_PERIOD: by the cleaner if that runs, and
- * otherwise in short steps on the slow paths of allocation. The arenas stay charged throughout.
+ * call. The cleaner sweeps once a period. Without it, the slow paths of allocation sweep twice as
+ * often, in short steps. The arenas stay charged throughout.
  */
 #ifndef TN_HEAP_SWEEP_H
 #define TN_HEAP_SWEEP_H
