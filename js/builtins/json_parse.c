@@ -104,8 +104,8 @@ static js_value parse_number(parser *p)
     double number =
         p->at == whole_end && whole_end - start <= EXACT_DIGITS
             ? (double)(int64_t)whole
-            : js_unless_halted(p->rt, js_parse_decimal_chars(js_chars_slice(p->text, start, p->at),
-                                                             &p->rt->interrupt));
+            : js_unless_halted(p->rt, js_parse_decimal(js_chars_slice(p->text, start, p->at),
+                                                       &p->rt->interrupt));
     return js_number(is_negative ? -number : number);
 }
 

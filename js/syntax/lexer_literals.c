@@ -55,15 +55,14 @@ static uint32_t lex_prefixed(js_parser *p, uint32_t start, unsigned radix)
     uint32_t end = skip_digits(p, start + 2, radix);
     if (js_source_at(p, end) == 'n')
         return lex_bigint_suffix(p, end);
-    p->token.number =
-        js_parse_radix_chars(js_chars_slice(p->source, start + 2, end), radix, p->halt);
+    p->token.number = js_parse_radix(js_chars_slice(p->source, start + 2, end), radix, p->halt);
     return end;
 }
 
 static uint32_t lex_fraction(js_parser *p, uint32_t start, uint32_t integer_end)
 {
     uint32_t end = skip_fraction_and_exponent(p, integer_end);
-    p->token.number = js_parse_decimal_chars(js_chars_slice(p->source, start, end), p->halt);
+    p->token.number = js_parse_decimal(js_chars_slice(p->source, start, end), p->halt);
     return end;
 }
 
@@ -76,7 +75,7 @@ static uint32_t lex_legacy(js_parser *p, uint32_t start)
         is_octal &= is_digit_at(p, end, 8);
     if (!is_octal)
         return lex_fraction(p, start, end);
-    p->token.number = js_parse_radix_chars(js_chars_slice(p->source, start, end), 8, p->halt);
+    p->token.number = js_parse_radix(js_chars_slice(p->source, start, end), 8, p->halt);
     return end;
 }
 

@@ -15,11 +15,6 @@ enum {
     MAX_EXPONENT = 9999,
 };
 
-static js_chars chars_of(const char *text, size_t length)
-{
-    return (js_chars){.data = text, .length = (uint32_t)length};
-}
-
 static js_chars chars_from(js_chars chars, uint32_t start)
 {
     return js_chars_slice(chars, start, chars.length);
@@ -108,7 +103,7 @@ static double parse_long_decimal(js_chars literal, js_halt *halt)
     return count ? js_double_from_digits(digits, count, (int)exponent) : 0;
 }
 
-double js_parse_decimal_chars(js_chars literal, js_halt *halt)
+double js_parse_decimal(js_chars literal, js_halt *halt)
 {
     if (literal.length > MAX_EXACT_DIGITS)
         return parse_long_decimal(literal, halt);
@@ -128,15 +123,10 @@ double js_parse_decimal_chars(js_chars literal, js_halt *halt)
     return denominator ? (double)numerator / (double)denominator : (double)numerator;
 }
 
-double js_parse_decimal(const char *text, size_t length)
-{
-    return js_parse_decimal_chars(chars_of(text, length), NULL);
-}
-
-double js_parse_radix_chars(js_chars digits, unsigned radix, js_halt *halt)
+double js_parse_radix(js_chars digits, unsigned radix, js_halt *halt)
 {
     if (radix == 10)
-        return js_parse_decimal_chars(digits, halt);
+        return js_parse_decimal(digits, halt);
     /* Once `leading` has bits to spare for rounding, its lowest tells whether more follow. */
     uint64_t leading = 0;
     double scale = 1;
@@ -152,11 +142,6 @@ double js_parse_radix_chars(js_chars digits, unsigned radix, js_halt *halt)
         }
     }
     return (double)leading * scale;
-}
-
-double js_parse_radix(const char *text, size_t length, unsigned radix)
-{
-    return js_parse_radix_chars(chars_of(text, length), radix, NULL);
 }
 
 /* Strings */
@@ -183,7 +168,7 @@ static double take_decimal(js_chars *chars, js_halt *halt)
     uint32_t length = decimal_length(*chars, halt);
     double value = INFINITY;
     if (length)
-        value = js_parse_decimal_chars(js_chars_slice(*chars, 0, length), halt);
+        value = js_parse_decimal(js_chars_slice(*chars, 0, length), halt);
     else if (chars->length >= infinity.length &&
              js_chars_equal(js_chars_slice(*chars, 0, infinity.length), infinity))
         length = infinity.length;
@@ -201,7 +186,7 @@ double js_chars_to_number(js_chars chars, js_halt *halt)
     unsigned radix = js_radix_of_prefix(chars);
     if (radix) {
         bool is_valid = chars.length > 2 && js_skip_digits(chars, 2, radix, halt) == chars.length;
-        return is_valid ? js_parse_radix_chars(chars_from(chars, 2), radix, halt) : NAN;
+        return is_valid ? js_parse_radix(chars_from(chars, 2), radix, halt) : NAN;
     }
     double value = take_decimal(&chars, halt);
     return chars.length ? NAN : value;
@@ -228,6 +213,6 @@ double js_parse_int(js_chars chars, int32_t radix, js_halt *halt)
     uint32_t length = js_skip_digits(chars, 0, (unsigned)radix, halt);
     if (!length)
         return NAN;
-    double value = js_parse_radix_chars(js_chars_slice(chars, 0, length), (unsigned)radix, halt);
+    double value = js_parse_radix(js_chars_slice(chars, 0, length), (unsigned)radix, halt);
     return is_negative ? -value : value;
 }

@@ -53,13 +53,11 @@ JS_INLINE char js_digit_character(unsigned value)
 
 /* The value of an unsigned decimal literal such as `1_000.5e-3`, of any length, correctly rounded.
  * The caller has checked the syntax; separators are skipped. */
-double js_parse_decimal(const char *text, size_t length);
-double js_parse_decimal_chars(js_chars literal, js_halt *halt);
+double js_parse_decimal(js_chars literal, js_halt *halt);
 
 /* The same for an integer's digits, without a prefix. Correctly rounded if `radix` is ten or a
  * power of two. */
-double js_parse_radix(const char *text, size_t length, unsigned radix);
-double js_parse_radix_chars(js_chars digits, unsigned radix, js_halt *halt);
+double js_parse_radix(js_chars digits, unsigned radix, js_halt *halt);
 
 /* Without white space and line terminators at either end. */
 js_chars js_chars_trim(js_chars chars, js_halt *halt);

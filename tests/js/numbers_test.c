@@ -117,17 +117,17 @@ static void decimals_round_as_strtod_does(void **state)
         snprintf(text, sizeof text, value < 1e9 ? "%.*Lf" : "%.*Le", digits, tie);
         if (rng_one_in(&random, 2))
             text[strcspn(text, "e") - 1] = '1';
-        assert_same(js_parse_decimal(text, strlen(text)), strtod(text, NULL));
+        assert_same(js_parse_decimal(js_chars_of_ascii(text), NULL), strtod(text, NULL));
     }
 }
 
 static void literals_skip_separators_and_round_once(void **state)
 {
     (void)state;
-    assert_same(js_parse_decimal_chars(WIDE("1_000.2_5e-0_2"), NULL), 10.0025);
-    assert_same(js_parse_radix_chars(WIDE("f_F"), 16, NULL), 255);
-    assert_same(js_parse_radix_chars(WIDE("2000000000000100000"), 16, NULL), 0x1p73);
-    assert_same(js_parse_radix_chars(WIDE("2000000000000100001"), 16, NULL), 0x1.0000000000001p73);
+    assert_same(js_parse_decimal(WIDE("1_000.2_5e-0_2"), NULL), 10.0025);
+    assert_same(js_parse_radix(WIDE("f_F"), 16, NULL), 255);
+    assert_same(js_parse_radix(WIDE("2000000000000100000"), 16, NULL), 0x1p73);
+    assert_same(js_parse_radix(WIDE("2000000000000100001"), 16, NULL), 0x1.0000000000001p73);
 }
 
 static void strings_convert_whole_or_not_at_all(void **state)

@@ -60,8 +60,17 @@ check_build() {
     find bin lib -type f -exec sha256sum {} + | sort -k 2
 }
 
+# From source, so that the compiler runs too.
+check_java() {
+    LD_PRELOAD=$preload java "$here/Buffers.java"
+}
+
+check_node() {
+    LD_PRELOAD=$preload node "$here/buffers.js"
+}
+
 # The loader only warns of a library that it cannot preload.
-for program in "$python" git cmake cc; do
+for program in "$python" git cmake cc java node; do
     report=$(TENURE_STATS=1 LD_PRELOAD=$drop_in "$program" --version 2>&1)
     grep -q '^total ' <<<"$report" || fail "$program does not run on the drop-in: $report"
 done
@@ -83,7 +92,7 @@ run() {
     echo "$check under $allocator: $(wc -l <"$allocator.results") results, $((SECONDS - start)) s"
 }
 
-for check in python git build; do
+for check in python git build java node; do
     run $check glibc ""
     run $check tenure "$drop_in"
     diff glibc.results tenure.results || {
