@@ -29,6 +29,10 @@ def needed_libraries(path: Path) -> set[str]:
     return set(re.findall(r"\(NEEDED\).*\[(.*)\]", _output("readelf", "--dynamic", path)))
 
 
+def soname(path: Path) -> str:
+    return "".join(re.findall(r"\(SONAME\).*\[(.*)\]", _output("readelf", "--dynamic", path)))
+
+
 def has_engine(build: Path) -> bool:
     """Whether the build was configured with the JavaScript engine."""
     return (build / "js").is_dir()
