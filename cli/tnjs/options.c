@@ -47,14 +47,24 @@ static const char help[] =
     "The module \"tnjs:system\" has the arguments, the environment, files and the exit status.\n"
     "That status is 1 after an uncaught error or a time-out, and 2 for a bad command line.\n";
 
-/* Reads a decimal number above zero. Returns what follows it and any spaces, or NULL. */
+static const char blanks[] = " \t\r\n";
+
+/* Reads a decimal number above zero. Returns what follows it and any blanks, or NULL. */
 static const char *read_amount(const char *text, double *amount)
 {
-    text += strspn(text, " ");
+    text += strspn(text, blanks);
     char *end;
     *amount = strtod(text, &end);
     bool is_decimal = strspn(text, "0123456789.eE+-") >= (size_t)(end - text);
-    return is_decimal && *amount > 0 ? end + strspn(end, " ") : NULL;
+    return is_decimal && *amount > 0 ? end + strspn(end, blanks) : NULL;
+}
+
+/* Whether `text` is `word`, in any case and among any blanks. */
+static bool is_word(const char *text, const char *word)
+{
+    text += strspn(text, blanks);
+    size_t length = strlen(word);
+    return !strncasecmp(text, word, length) && !text[length + strspn(text + length, blanks)];
 }
 
 static size_t parse_size(const char *text)
@@ -65,9 +75,12 @@ static size_t parse_size(const char *text)
     const char *letter = unit && *unit ? strchr(letters, tolower((unsigned char)*unit)) : NULL;
     if (letter) {
         bytes *= (double)(1024ULL << 10 * (letter - letters));
-        unit += 1 + (tolower((unsigned char)unit[1]) == 'i');
+        unit++;
     }
-    if (!unit || (*unit && strcasecmp(unit, "b") != 0) || bytes < 1 || bytes > 0x1p62)
+    bool ends_well =
+        unit && (is_word(unit, "") || is_word(unit, "b") ||
+                 (letter ? is_word(unit, "i") || is_word(unit, "ib") : is_word(unit, "bytes")));
+    if (!ends_well || bytes < 1 || bytes > 0x1p62)
         errx(STATUS_USAGE, "--memory-limit needs a size, such as 64M or 1.5G, not '%s'", text);
     return (size_t)bytes;
 }
@@ -76,7 +89,7 @@ static double parse_seconds(const char *text)
 {
     double seconds;
     const char *unit = read_amount(text, &seconds);
-    if (!unit || (*unit && strcmp(unit, "s") != 0) || seconds > 1e9)
+    if (!unit || !(is_word(unit, "") || is_word(unit, "s")) || seconds > 1e9)
         errx(STATUS_USAGE, "--timeout needs seconds above 0, such as 10 or 0.5, not '%s'", text);
     return seconds;
 }

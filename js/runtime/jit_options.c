@@ -85,7 +85,7 @@ bool js_parse_jit_options(const char *text, js_jit_options *options)
         char word[LONGEST_WORD];
         size_t length = strcspn(text, ", ");
         (void)snprintf(word, sizeof word, "%.*s", (int)JS_MIN(length, LONGEST_WORD), text);
-        if (!apply(word, options)) {
+        if (length >= sizeof word || !apply(word, options)) {
             refuse(word);
             return false;
         }

@@ -59,7 +59,9 @@ class CommandLine(ShellTest):
         script = "for (const n of [40, 80]) try { new ArrayBuffer(n << 20); print(n) } catch {}"
         for size in "64M", "64m", "64MB", "64 MiB", "65536k", "0.0625G", "67108864":
             self.assertEqual(self.output("--memory-limit", size, "-e", script), "40\n")
-        for seconds in "0.05", ".05s", "5e-2":
+        for size in "64M ", "\t64 MB\r\n", "67108864 bytes":
+            self.assertEqual(self.output("--memory-limit", size, "-e", script), "40\n")
+        for seconds in "0.05", ".05s", "5e-2", "0.05 S ", "\t0.05\r":
             self.assert_fails(["--timeout", seconds, "-e", "for (;;);"], "timed out after 0.05 s")
 
     def test_a_bad_command_line_names_its_fault(self):

@@ -113,6 +113,7 @@ class Passes(ShellTest):
 
 class Words(ShellTest):
     def test_a_bad_word_is_named_and_nothing_runs(self):
+        self.assert_fails(["--jit", "deopt=" + "0" * 32 + "13", "-e", ""], "is no option", 2)
         for word in "fast", "no-", "no-jit", "deopt=0", "deopt=2x", "deopt=99999999999":
             status, output, errors = self.tnjs("--jit", "trace," + word, "-e", "print(1)")
             self.assertEqual((status, output), (2, ""))
