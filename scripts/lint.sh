@@ -32,7 +32,8 @@ check_types() {
 
 # Apart, because each has a module named run.
 check_types '^./bench/'
-check_types -v '^./bench/'
+check_types '^./tests/fuzz/'
+check_types -v -e '^./bench/' -e '^./tests/fuzz/'
 
 # Headers are checked through the sources that include them.
 each 'cpp c' -n 1 -P "$(nproc)" clang-tidy -p "$build" --quiet 2>&1 |

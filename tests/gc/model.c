@@ -13,7 +13,7 @@ typedef struct found_list {
     tn_mutator *mutator;
 } found_list;
 
-void model_clear(model *graph)
+void model_free(model *graph)
 {
     for (model_node *node; (node = graph->nodes); free(node))
         graph->nodes = node->next;

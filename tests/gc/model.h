@@ -56,7 +56,7 @@ typedef struct model {
 } model;
 
 /* Frees the nodes and the roots. */
-void model_clear(model *graph);
+void model_free(model *graph);
 
 model_roots *model_add_roots(model *graph);
 

@@ -36,7 +36,7 @@ static void unlock_model(program *self)
     REQUIRE(pthread_mutex_unlock(&self->graph->lock) == 0);
 }
 
-static void check(program *self)
+void program_check(program *self)
 {
     lock_model(self);
     if (!model_compare(self->graph, self->mutator))
@@ -195,7 +195,7 @@ static void recover(program *self, uint64_t full_count_before)
     REQUIRE(errno == ENOMEM && self->shared->options.limit_bytes);
     REQUIRE(self->shared->options.hurry ||
             tn_gc_stats_read(self->shared->gc).full_collections > full_count_before);
-    check(self);
+    program_check(self);
     lock_model(self);
     self->refusal_count++;
     for (size_t i = 0; i < MODEL_ROOT_COUNT; i++) {
@@ -308,10 +308,10 @@ static void step_collect(program *self)
     else
         tn_gc_collect(self->mutator, (int)rng_below(&self->random, 3));
     if (rng_one_in(&self->random, 3))
-        check(self);
+        program_check(self);
 }
 
-static void step(program *self)
+void program_step(program *self)
 {
     if (self->collects && rng_one_in(&self->random, self->step_count / 30 + 1))
         step_collect(self);
@@ -340,11 +340,11 @@ static void step(program *self)
 static void run_phase(program *self)
 {
     for (size_t i = 0; i < self->step_count / PHASES_PER_RUN; i++)
-        step(self);
-    check(self);
+        program_step(self);
+    program_check(self);
 }
 
-static void leave(program *self)
+void program_leave(program *self)
 {
     lock_model(self);
     for (size_t i = 0; i < MODEL_ROOT_COUNT; i++)
@@ -363,12 +363,12 @@ void *program_run(void *argument)
         self->is_hoarding = phase % 2 || rng_one_in(&self->random, 3);
         run_phase(self);
         if (!self->shared->options.limit_bytes && rng_one_in(&self->random, 4)) {
-            leave(self);
+            program_leave(self);
             self->mutator = TN_MUST(tn_gc_attach(self->shared->gc));
         }
     }
     REQUIRE(self->mistake || tn_gc_verify(self->mutator));
-    leave(self);
+    program_leave(self);
     self->stack = NULL;
     return NULL;
 }

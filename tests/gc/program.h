@@ -54,6 +54,12 @@ program program_create(world *shared, size_t graph_index, rng random, size_t ste
  * the process if the heap ever differs from the model. */
 void *program_run(void *self);
 
+/* The parts of program_run, for a caller that sets `stack` and `mutator` itself. Leaving lets go of
+ * what the hands hold, and detaches. */
+void program_step(program *self);
+void program_check(program *self);
+void program_leave(program *self);
+
 /* Runs `thread_count` programs at once in a new world, every other one on the same model. */
 typedef struct outcome {
     tn_gc_stats stats;

@@ -30,7 +30,7 @@ void world_destroy(world *shared)
     tn_gc_destroy(shared->gc);
     REQUIRE(!shape_unreleased_count);
     for (size_t i = 0; i < PROGRAMS_MAX; i++)
-        model_clear(&shared->graphs[i]);
+        model_free(&shared->graphs[i]);
     free(shared);
 }
 

@@ -1,5 +1,6 @@
 #include "model.h"
 
+#include <errno.h>
 #include <tenure/tenure.h>
 
 #include "support/extents.h"
@@ -21,14 +22,19 @@ static size_t tail_of(size_t size)
     return head_of(size) == size ? 0 : TAIL_BYTES;
 }
 
-static void adopt(model_slot *slot, char *block, size_t size, uint64_t tag)
+static bool adopt(model_slot *slot, char *block, size_t size, uint64_t tag)
 {
+    if (!block) {
+        REQUIRE(errno == ENOMEM);
+        return false;
+    }
     REQUIRE(block_is_aligned(block, 16));
     size_t capacity = tn_usable_size(block);
     REQUIRE(capacity >= size);
     pattern_fill(block, head_of(capacity), tag);
     pattern_fill(block + capacity - tail_of(capacity), tail_of(capacity), ~tag);
     *slot = (model_slot){block, capacity, tag};
+    return true;
 }
 
 /* Checks as much of the slot's contents as lies in the first `size` bytes of `block`. */
@@ -50,16 +56,16 @@ static char *allocate(tn_heap *heap, rng *random, size_t size)
 {
     switch (rng_below(random, 8)) {
     case 0: {
-        char *block = TN_MUST(heap ? tn_heap_calloc(heap, 1, size) : tn_calloc(1, size));
-        REQUIRE(pattern_is_zero(block, head_of(size)));
-        REQUIRE(pattern_is_zero(block + size - tail_of(size), tail_of(size)));
+        char *block = heap ? tn_heap_calloc(heap, 1, size) : tn_calloc(1, size);
+        REQUIRE(!block || pattern_is_zero(block, head_of(size)));
+        REQUIRE(!block || pattern_is_zero(block + size - tail_of(size), tail_of(size)));
         return block;
     }
     case 1: {
         size_t alignment = (size_t)1 << rng_size(random, 0, rng_one_in(random, 50) ? 22 : 12);
         char *block =
             heap ? tn_heap_alloc_aligned(heap, alignment, size) : tn_aligned_alloc(alignment, size);
-        REQUIRE(block_is_aligned(block, alignment));
+        REQUIRE(!block || block_is_aligned(block, alignment));
         return block;
     }
     default:
@@ -67,12 +73,13 @@ static char *allocate(tn_heap *heap, rng *random, size_t size)
     }
 }
 
-static void resize(model_slot *slot, size_t size, uint64_t tag)
+static bool resize(model_slot *slot, size_t size, uint64_t tag)
 {
     check(slot);
-    char *block = TN_MUST(tn_realloc(slot->block, size));
-    check_contents(slot, block, size);
-    adopt(slot, block, size, tag);
+    char *block = tn_realloc(slot->block, size);
+    if (block)
+        check_contents(slot, block, size);
+    return adopt(slot, block, size, tag);
 }
 
 void model_step(model_slot *slot, rng *random, size_t size)
@@ -82,15 +89,22 @@ void model_step(model_slot *slot, rng *random, size_t size)
 
 void model_step_in(tn_heap *heap, model_slot *slot, rng *random, size_t size)
 {
+    REQUIRE(model_try_step(heap, slot, random, size));
+}
+
+bool model_try_step(tn_heap *heap, model_slot *slot, rng *random, size_t size)
+{
     uint64_t tag = rng_next(random);
+    errno = 0;
     if (!slot->block)
-        adopt(slot, allocate(heap, random, size), size, tag);
-    else if (rng_one_in(random, 8))
-        resize(slot, size, tag);
-    else if (rng_one_in(random, 8)) /* a near size, which may well be had in place */
-        resize(slot, rng_between(random, slot->capacity * 3 / 4, slot->capacity * 5 / 4), tag);
-    else
-        model_clear(slot);
+        return adopt(slot, allocate(heap, random, size), size, tag);
+    if (rng_one_in(random, 8))
+        return resize(slot, size, tag);
+    if (rng_one_in(random, 8)) /* a near size, which may well be had in place */
+        return resize(slot, rng_between(random, slot->capacity * 3 / 4, slot->capacity * 5 / 4),
+                      tag);
+    model_clear(slot);
+    return true;
 }
 
 void model_clear(model_slot *slot)

@@ -20,6 +20,9 @@ void model_step(model_slot *slot, rng *random, size_t size);
 /* The same, by the allocators that take a heap; by the primary's own for NULL. */
 void model_step_in(tn_heap *heap, model_slot *slot, rng *random, size_t size);
 
+/* The same, but returns false if memory runs out, which must leave the slot as it was. */
+bool model_try_step(tn_heap *heap, model_slot *slot, rng *random, size_t size);
+
 /* Checks and frees the block, if there is one. */
 void model_clear(model_slot *slot);
 

@@ -10,6 +10,9 @@ typedef struct matchers {
     js_regexp_matcher *by_width[2];
 } matchers;
 
+/* Returns false if the program is too large for machine code. */
+bool matchers_translate(matchers *code, bool is_wide);
+
 /* As js_regexp_match, sticky if the program is. The program must be one that can be translated. On
  * a CPU with no assembler, this interprets it. */
 js_regexp_status matchers_run(matchers *code, js_chars subject, uint32_t start,

@@ -56,7 +56,7 @@ static char *allocate(zone_model *model, rng *random, size_t *size)
     return block;
 }
 
-void model_step(zone_model *model, rng *random)
+void zone_model_step(zone_model *model, rng *random)
 {
     if (model->count == COUNT_OF(model->entries))
         return;

@@ -19,7 +19,7 @@ typedef struct zone_model {
 } zone_model;
 
 /* Allocates, resizes or adds a cleanup. */
-void model_step(zone_model *model, rng *random);
+void zone_model_step(zone_model *model, rng *random);
 
 /* Before the zone releases anything: checks the blocks, and starts a new order of cleanups. */
 void model_prepare(const zone_model *model);

@@ -54,7 +54,7 @@ static void run_marks(zone_model *model, rng *random)
             model_truncate(model, 0);
             depth = 0;
         } else {
-            model_step(model, random);
+            zone_model_step(model, random);
         }
     }
 }
@@ -135,7 +135,7 @@ static void nest(area_model *area, tn_zone *out, int depth, jmp_buf *escape)
         else if (choice < 26 && escape)
             longjmp(*escape, 1);
         else
-            model_step(out && choice < 45 ? side_of(area, out) : side, random);
+            zone_model_step(out && choice < 45 ? side_of(area, out) : side, random);
     }
     model_prepare(side);
     tn_scratch_close(scope);
