@@ -92,14 +92,12 @@ static void exit_thread(void)
         detach_wholly(mutator_of(thread->mutators.first));
 }
 
-/* Returns 0 or an errno. */
+/* Returns 0 or an errno. Nothing fails once exit_thread is due, since that needs `current`. */
 static int ready_thread(gc_thread *thread)
 {
-    int error = tn_os_call_at_late_exit(exit_thread);
+    int error = thread->current ? 0 : tn_os_stack_find(&thread->own.stack);
+    error = error ? error : tn_os_call_at_late_exit(exit_thread);
     if (error || thread->current)
-        return error;
-    error = tn_os_stack_find(&thread->own.stack);
-    if (error)
         return error;
     thread->current = &thread->own;
     thread->handle = pthread_self();
