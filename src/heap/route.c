@@ -25,7 +25,7 @@ TN_INLINE void *hand_out(const tn_cache *cache, void *block, size_t size)
 TN_INLINE void take_back(const void *block)
 {
     if (tn_is_sampling())
-        tn_sampling_forget(block);
+        tn_sample_end(tn_sampling_detach(block));
 }
 
 void *tn_route_alloc(tn_cache *cache, size_t size)
@@ -145,18 +145,30 @@ static void *move(void *block, size_t capacity, void *target, size_t size)
     return target;
 }
 
+/* The sample is set aside first: once a mapping has moved, another thread may get its address. */
+static void *resize_large(const tn_cache *cache, tn_span *entry, void *block, size_t size)
+{
+    tn_sample sample = tn_is_sampling() ? tn_sampling_detach(block) : 0;
+    void *resized = tn_large_resize(entry, size);
+    if (resized)
+        tn_sample_end(sample);
+    else if (sample)
+        tn_sampling_attach(cache->heap, block, sample);
+    return resized;
+}
+
 /* Copies only when the block can neither be resized where it lies nor be remapped. */
 static void *resize(route way, tn_span *entry, void *block, size_t capacity, size_t size)
 {
     tn_cache *cache = tn_cache_get(tn_heap_of_span(entry));
-    if (way != ROUTE_SMALL)
-        take_back(block);
     if (way == ROUTE_MEDIUM && size > TN_SMALL_MAX && size <= TN_MEDIUM_MAX &&
-        tn_medium_resize(cache, tn_piece_of(block), size))
+        tn_medium_resize(cache, tn_piece_of(block), size)) {
+        take_back(block);
         return hand_out(cache, block, size);
+    }
     if (size <= TN_MEDIUM_MAX)
         return move(block, capacity, tn_route_alloc(cache, size), size);
-    void *resized = way == ROUTE_LARGE ? tn_large_resize(entry, size) : NULL;
+    void *resized = way == ROUTE_LARGE ? resize_large(cache, entry, block, size) : NULL;
     if (resized)
         return hand_out(cache, resized, size);
     void *target = tn_large_alloc_growing(cache->heap, size);

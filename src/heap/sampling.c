@@ -78,9 +78,8 @@ static void recount(uint64_t address, int change)
         TN_POKE(*count, (uint8_t)(*count + change));
 }
 
-static void record(const tn_heap *heap, void *block, size_t size, size_t weight_bytes)
+void tn_sampling_attach(const tn_heap *heap, const void *block, tn_sample sample)
 {
-    tn_sample sample = tn_sample_take(TN_PART_HEAP, size, weight_bytes);
     tn_lock_acquire(&lock);
     if (sample && tn_map_set(&by_address, (uintptr_t)block, heap->index << HEAP_SHIFT | sample))
         recount((uintptr_t)block, 1);
@@ -102,7 +101,7 @@ void *tn_sampling_try_small(tn_cache *cache, unsigned size_class)
     /* In a page it would lie at a multiple of its size. */
     void *block = weight_bytes ? tn_medium_alloc_aligned(cache, size & -size, size) : NULL;
     if (block)
-        record(cache->heap, block, size, weight_bytes);
+        tn_sampling_attach(cache->heap, block, tn_sample_take(TN_PART_HEAP, size, weight_bytes));
     return block;
 }
 
@@ -110,24 +109,25 @@ void tn_sampling_add(tn_heap *heap, void *block, size_t size)
 {
     size_t weight_bytes = tn_meter_add(&tn_thread_meter, size);
     if (weight_bytes)
-        record(heap, block, size, weight_bytes);
+        tn_sampling_attach(heap, block, tn_sample_take(TN_PART_HEAP, size, weight_bytes));
 }
 
-static void end(uint64_t address)
+static tn_sample take_out(uint64_t address)
 {
     tn_sample sample = (uint32_t)tn_map_remove(&by_address, address);
     if (sample)
         recount(address, -1);
-    tn_sample_end(sample);
+    return sample;
 }
 
-void tn_sampling_forget(const void *block)
+tn_sample tn_sampling_detach(const void *block)
 {
     if (!TN_PEEK(*count_of((uintptr_t)block)))
-        return;
+        return 0;
     tn_lock_acquire(&lock);
-    end((uintptr_t)block);
+    tn_sample sample = take_out((uintptr_t)block);
     tn_lock_release(&lock);
+    return sample;
 }
 
 void tn_sampling_forget_heap(const tn_heap *heap)
@@ -135,7 +135,7 @@ void tn_sampling_forget_heap(const tn_heap *heap)
     tn_lock_acquire(&lock);
     TN_VECTOR_EACH (const tn_pair, pair, &by_address.pairs)
         while (pair->key && pair->value >> HEAP_SHIFT == heap->index)
-            end(pair->key);
+            tn_sample_end(take_out(pair->key));
     tn_lock_release(&lock);
 }
 

@@ -37,8 +37,10 @@ void *tn_sampling_try_small(tn_cache *cache, unsigned size_class);
 /* Meters a medium or a large block. */
 void tn_sampling_add(tn_heap *heap, void *block, size_t size);
 
-/* Before such a block is freed or resized. */
-void tn_sampling_forget(const void *block);
+/* Before such a block is freed or resized: returns its sample, or 0, for the caller to end or to
+ * attach again. */
+tn_sample tn_sampling_detach(const void *block);
+void tn_sampling_attach(const tn_heap *heap, const void *block, tn_sample sample);
 
 void tn_sampling_forget_heap(const tn_heap *heap);
 void tn_sampling_freeze(bool frozen);

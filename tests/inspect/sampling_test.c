@@ -1,6 +1,7 @@
 /* What must stay as it was while allocations are sampled. */
 #include <tenure/tenure.h>
 
+#include "pool/sampler.h"
 #include "support/child.h"
 #include "support/random.h"
 #include "support/test.h"
@@ -67,6 +68,35 @@ static void test_a_rewind_after_a_block_has_shrunk_leaves_the_zone_its_limit(voi
     tn_zone_destroy(zone);
 }
 
+static void add_in_use(const tn_samples *samples, void *sum)
+{
+    TN_VECTOR_EACH (const tn_site, site, &samples->sites)
+        *(uint64_t *)sum += site->in_use.bytes;
+}
+
+static uint64_t sampled_bytes(void)
+{
+    uint64_t sum = 0;
+    tn_sampler_read(add_in_use, &sum);
+    return sum;
+}
+
+/* A block of two periods is always sampled, and stands for itself. */
+static void test_a_sample_outlives_a_refused_realloc(void)
+{
+    start_sampling();
+    const size_t sizes[] = {10000, 500000, 40 * MIB};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        void *block = TN_MUST(tn_malloc(sizes[i]));
+        assert_refused(tn_realloc(opaque_pointer(block), opaque_size(SIZE_MAX / 4)), ENOMEM);
+        assert_int_equal(sampled_bytes(), sizes[i]);
+        block = TN_MUST(tn_realloc(block, 2 * sizes[i]));
+        assert_int_equal(sampled_bytes(), 2 * sizes[i]);
+        tn_free(block);
+        assert_int_equal(sampled_bytes(), 0);
+    }
+}
+
 static void free_twice(void *unused)
 {
     (void)unused;
@@ -89,6 +119,7 @@ int main(void)
         CHILD_TEST(test_counts_stay_exact),
         CHILD_TEST(test_a_zones_last_block_grows_in_place),
         CHILD_TEST(test_a_rewind_after_a_block_has_shrunk_leaves_the_zone_its_limit),
+        CHILD_TEST(test_a_sample_outlives_a_refused_realloc),
         cmocka_unit_test(test_a_sampled_block_cannot_be_freed_twice),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
