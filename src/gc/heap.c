@@ -5,7 +5,7 @@
 #include "base/options.h"
 #include "base/sized.h"
 #include "gc/client.h"
-#include "gc/context.h"
+#include "gc/collect.h"
 #include "gc/observer.h"
 #include "os/ceiling.h"
 #include "os/clock.h"
@@ -154,11 +154,10 @@ static void come_to_rest(tn_gc *gc)
 {
     TN_POKE(gc->pacer.has_helper, false);
     tn_workers_withdraw(&gc->pacer.job);
-    gc_lock_all(gc);
-    gc_close_contexts(gc);
+    gc_begin_pause(gc);
     gc_cycle_end_now(gc);
     TN_POKE(gc->pacer.need, GC_NEEDS_NOTHING);
-    gc_unlock_all(gc);
+    gc_end_pause(gc);
 }
 
 static void free_contents(tn_gc *gc)

@@ -1,6 +1,7 @@
 /* Whole collections, forks and the heap's end, at each moment of a cycle. */
 #include "crowd.h"
 #include "moments.h"
+#include "pacing.h"
 
 #include "support/child.h"
 
@@ -8,6 +9,7 @@ enum { NODES, WEAK }; /* roots */
 enum { COUNT = 200, ITEM_ID = 100 };
 
 static fixture *heap;
+static heard events;
 static tn_handle *handles[COUNT];
 
 /* Each item has a finalizer, a release hook, a weak slot and a weak handle. The odd ones are dead.
@@ -15,7 +17,9 @@ static tn_handle *handles[COUNT];
 static int reach_moment(void **state)
 {
     (void)state;
-    heap = stepped_create((tn_gc_options){.exact_only = true});
+    events = (heard){0};
+    heap = stepped_create(
+        (tn_gc_options){.exact_only = true, .listener = hear, .listener_context = &events});
     tn_mutator *m = heap->mutator;
     tn_type weak = define_type(heap, (tn_type_spec){.name = "weak", .tail = TN_TAIL_WEAK_REFS});
     tn_type item = define_type(heap, (tn_type_spec){.name = "item",
@@ -42,7 +46,8 @@ static int destroy(void **state)
 {
     (void)state;
     fixture_destroy(heap);
-    return finalized_count != COUNT || released_count != COUNT;
+    return finalized_count != COUNT || released_count != COUNT || !events.started_cycles ||
+           events.in_cycle;
 }
 
 static void check_odd_items_are_finalized(void)

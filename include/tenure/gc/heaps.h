@@ -23,7 +23,8 @@ typedef enum tn_gc_event_kind {
     TN_GC_ENDED,    /* they have yet to go on */
     TN_GC_GREW,     /* the heap holds more than it ever has */
 
-    /* Generation 2 is collected in slices from the one to the other. The threads are stopped. */
+    /* Generation 2 is collected in slices from the one to the other. The threads are stopped.
+     * tn_gc_destroy ends a cycle too. */
     TN_GC_CYCLE_STARTED,
     TN_GC_CYCLE_ENDED
 } tn_gc_event_kind;
