@@ -127,6 +127,36 @@ static void test_a_runtimes_own_stack(void **state)
     assert_int_equal(stats_of(heap).live_bytes, 0);
 }
 
+static void count_trace(void *count, tn_tracer *tracer)
+{
+    (void)tracer;
+    __atomic_fetch_add((size_t *)count, 1, __ATOMIC_RELAXED);
+}
+
+static void collect_at_the_end(tn_mutator *mutator, void *object, void *context)
+{
+    (void)object;
+    (void)context;
+    tn_gc_collect(mutator, 2);
+}
+
+static void test_roots_are_traced_until_removed_even_as_the_heap_ends(void **state)
+{
+    (void)state;
+    size_t kept_count = 0, removed_count = 0;
+    fixture *heap = fixture_create((tn_gc_options){0});
+    tn_gc *gc = heap->gc;
+    assert_true(tn_gc_add_traced_roots(gc, count_trace, &kept_count));
+    assert_true(tn_gc_add_traced_roots(gc, count_trace, &removed_count));
+    assert_true(tn_set_finalizer(heap->mutator, new_node(heap, 1), collect_at_the_end, NULL));
+    assert_true(tn_gc_remove_roots(gc, &removed_count));
+    kept_count = removed_count = 0;
+    tn_gc_destroy(gc);
+    free(heap);
+    assert_true(kept_count > 0);
+    assert_int_equal(removed_count, 0);
+}
+
 static void test_a_local_is_no_root_when_only_exact_ones_count(void **state)
 {
     fixture *heap = *state;
@@ -144,6 +174,7 @@ int main(void)
         WAY_TEST(test_pins_are_counted),
         WAY_TEST(test_an_object_made_pinned_stays_and_follows_what_moves),
         WAY_TEST(test_a_runtimes_own_stack),
+        cmocka_unit_test(test_roots_are_traced_until_removed_even_as_the_heap_ends),
         WAY_TEST(test_a_local_is_no_root_when_only_exact_ones_count),
     };
     return run_in_every_way(tests, COUNT_OF(tests));

@@ -17,7 +17,8 @@ TN_API bool tn_gc_add_roots(tn_gc *gc, void *refs, size_t count);
 TN_API bool tn_gc_add_value_roots(tn_gc *gc, tn_value *values, size_t count);
 
 /* The same for the slots that `trace(context, tracer)` reports, such as a runtime's own stack. Each
- * `context` may be added once. */
+ * `context` may be added once. Remove it before freeing it: finalizers and inspection may collect
+ * inside tn_gc_destroy, and inspection at exit. */
 TN_API bool tn_gc_add_traced_roots(tn_gc *gc, tn_trace_function *trace, void *context);
 
 /* Removes the root that was added at `start`, or with that context. Returns false if none was. */
