@@ -280,16 +280,19 @@ static tn_code_figures survey(tn_code_space *space)
     return sum;
 }
 
-void tn_code_spaces_survey(tn_vector *found)
+bool tn_code_spaces_survey(tn_vector *found)
 {
+    bool has_all = true;
     tn_lock_acquire(&spaces_lock);
     TN_LIST_EACH (link, &spaces) {
         tn_code_figures figures = survey(TN_CONTAINER_OF(link, tn_code_space, link));
         tn_code_figures *added = found ? TN_VECTOR_ADD(found, tn_code_figures) : NULL;
         if (added)
             *added = figures;
+        has_all &= added || !found;
     }
     tn_lock_release(&spaces_lock);
+    return has_all;
 }
 
 static void freeze(bool frozen)

@@ -12,7 +12,7 @@ typedef struct tn_code_figures {
 } tn_code_figures;
 
 /* Notes how full each chunk is (pool/survey.h). Adds each space's figures to `found`, unless that
- * is NULL. */
-void tn_code_spaces_survey(tn_vector *found);
+ * is NULL. Returns false if there was no memory for them. */
+bool tn_code_spaces_survey(tn_vector *found);
 
 #endif

@@ -52,15 +52,19 @@ static void follow_twin(tn_gc *gc, gc_object *object, uint32_t id)
     }
 }
 
-static void recall_twins(assignment *a)
+/* Takes them all from the heap, or returns false and takes none. */
+static bool recall_twins(assignment *a)
 {
-    for (tn_node *node; (node = a->gc->twins);) {
-        gc_anchor *anchor = TN_CONTAINER_OF(node, gc_anchor, node);
-        gc_object *object = gc_anchor_object(anchor);
-        a->has_failed |= object && !tn_map_set(&a->twins, (uintptr_t)object, node->key);
-        a->gc->twins = node->next;
-        gc_anchor_destroy(a->gc, anchor, NULL);
+    for (tn_node *node = a->gc->twins; node; node = node->next) {
+        gc_object *object = gc_anchor_object(TN_CONTAINER_OF(node, gc_anchor, node));
+        if (object && !tn_map_set(&a->twins, (uintptr_t)object, node->key))
+            return false;
     }
+    for (tn_node *node; (node = a->gc->twins);) {
+        a->gc->twins = node->next;
+        gc_anchor_destroy(a->gc, TN_CONTAINER_OF(node, gc_anchor, node), NULL);
+    }
+    return true;
 }
 
 static void assign(void *context, gc_object *object)
@@ -104,9 +108,12 @@ bool gc_ids_assign(const gc_graph *graph, tn_map *exceptions)
     tn_gc *gc = graph->gc;
     assignment a = {.gc = gc, .by_address = exceptions};
     if (!tn_vector_extend(&a.taken, sizeof(uint32_t),
-                          graph->object_count / CLASS_COUNT * 2 + SPARE_CAPACITY))
+                          graph->object_count / CLASS_COUNT * 2 + SPARE_CAPACITY) ||
+        !recall_twins(&a)) {
+        tn_vector_destroy(&a.taken);
+        tn_map_destroy(&a.twins);
         return false;
-    recall_twins(&a);
+    }
     for (; a.class < CLASS_COUNT; a.class ++) {
         memset(a.taken.items, 0, a.taken.count * sizeof(uint32_t));
         a.wants_hashed = true;
@@ -117,8 +124,10 @@ bool gc_ids_assign(const gc_graph *graph, tn_map *exceptions)
     gc_visit_blocks(gc, mark_seen, NULL);
     tn_vector_destroy(&a.taken);
     tn_map_destroy(&a.twins);
-    tn_map_destroy(&gc->odd_ids);
-    gc->odd_ids = a.by_hash;
+    /* The ids of a snapshot that fails are never seen, and the last one's must not be lost. */
+    tn_map_destroy(a.has_failed ? &a.by_hash : &gc->odd_ids);
+    if (!a.has_failed)
+        gc->odd_ids = a.by_hash;
     return !a.has_failed;
 }
 

@@ -13,34 +13,32 @@ typedef struct inspection {
     bool accepts_dead;
     gc_inspector *inspect;
     void *context;
-    bool has_stopped;
+    const char *obstacle; /* NULL once it is done */
 } inspection;
 
-static bool roots_can_be_read(gc_mutator *mutator, gc_occasion occasion)
+/* Returns why the roots cannot be read, or NULL. */
+static const char *audit_roots(gc_mutator *mutator, gc_occasion occasion)
 {
     tn_gc *gc = mutator->gc;
     if (occasion == GC_WHILE_RUNNING)
-        return true;
+        return NULL;
     gc_begin_pause(gc);
-    bool are_sound =
+    const char *obstacle =
         gc_roots_drop_stale(gc, occasion == GC_AT_EXIT ? &mutator->thread->own.stack : NULL);
     gc_end_pause(gc);
-    if (!are_sound)
-        tn_message("cannot inspect heap \"%s\" at exit: it traces roots on a stack frame that may "
-                   "have ended; destroy the heap first",
-                   gc->budget.name.text);
-    return are_sound;
+    return obstacle;
 }
 
 static void collect_and_inspect(gc_mutator *mutator, void *argument)
 {
     inspection *wanted = argument;
     tn_gc *gc = mutator->gc;
-    wanted->has_stopped = true;
+    wanted->obstacle = NULL;
     if (wanted->accepts_dead && gc_old_bytes(gc) >= GLANCE_LEAST_BYTES &&
         gc_glance(gc, wanted->inspect, wanted->context))
         return;
-    if (!roots_can_be_read(mutator, wanted->occasion))
+    wanted->obstacle = audit_roots(mutator, wanted->occasion);
+    if (wanted->obstacle)
         return;
     gc_collect(gc, GC_COLLECT_FULL, false, "inspection");
     gc_begin_pause(gc);
@@ -52,26 +50,33 @@ static void collect_and_inspect(gc_mutator *mutator, void *argument)
 void gc_inspect(tn_mutator *fast, gc_inspector *inspect, void *context)
 {
     gc_stop_world(gc_mutator_of(fast), GC_ALWAYS, collect_and_inspect,
-                  &(inspection){GC_WHILE_RUNNING, false, inspect, context, false});
+                  &(inspection){GC_WHILE_RUNNING, false, inspect, context, NULL});
 }
 
-void gc_inspect_heap(tn_gc *gc, gc_occasion occasion, bool accepts_dead, gc_inspector *inspect,
+/* Returns why it could not, or NULL. */
+static const char *attach_and_inspect(tn_gc *gc, inspection wanted)
+{
+    if (!gc_thread_may_stop())
+        return "this thread may not collect here";
+    gc_mutator storage; /* the heap may be at its limit */
+    gc_mutator *mutator = gc_attach(gc, &storage);
+    if (!mutator)
+        return "this thread cannot attach to it";
+    /* A heap's only thread has no cause to block properly, and may be waiting for this one. */
+    wanted.obstacle = "one of its threads has not stopped";
+    gc_stop_world(mutator, GC_UNLESS_HELD_UP, collect_and_inspect, &wanted);
+    gc_detach(mutator, false);
+    return wanted.obstacle;
+}
+
+bool gc_inspect_heap(tn_gc *gc, gc_occasion occasion, bool accepts_dead, gc_inspector *inspect,
                      void *context)
 {
-    gc_mutator storage; /* the heap may be at its limit */
-    gc_mutator *mutator = gc_thread_may_stop() ? gc_attach(gc, &storage) : NULL;
-    if (!mutator) {
-        tn_message("cannot inspect heap \"%s\": this thread may not collect here",
-                   gc->budget.name.text);
-        return;
-    }
-    /* A heap's only thread has no cause to block properly, and may be waiting for this one. */
-    inspection wanted = {occasion, accepts_dead, inspect, context, false};
-    gc_stop_world(mutator, GC_UNLESS_HELD_UP, collect_and_inspect, &wanted);
-    if (!wanted.has_stopped)
-        tn_message("cannot inspect heap \"%s\": one of its threads has not stopped",
-                   gc->budget.name.text);
-    gc_detach(mutator, false);
+    const char *obstacle =
+        attach_and_inspect(gc, (inspection){occasion, accepts_dead, inspect, context, NULL});
+    if (obstacle)
+        tn_message("cannot inspect heap \"%s\": %s", gc->budget.name.text, obstacle);
+    return !obstacle;
 }
 
 /* From the end of a marking until the sweep, what dead objects own is being released. */

@@ -17,8 +17,8 @@ typedef enum gc_occasion {
 } gc_occasion;
 
 /* The same from a thread that need not be attached. If it cannot stop the world, it says why on
- * standard error and does nothing. With `accepts_dead` it may only glance. */
-void gc_inspect_heap(tn_gc *gc, gc_occasion occasion, bool accepts_dead, gc_inspector *inspect,
+ * standard error and returns false. With `accepts_dead` it may only glance. */
+bool gc_inspect_heap(tn_gc *gc, gc_occasion occasion, bool accepts_dead, gc_inspector *inspect,
                      void *context);
 
 /* Calls `inspect` under the heap's locks without collecting, if the old objects can be read just

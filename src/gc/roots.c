@@ -181,7 +181,7 @@ typedef struct audit {
     tn_reader reader;
 } audit;
 
-static bool is_stale(const audit *a, const range *node)
+static bool is_stale(audit *a, const range *node)
 {
     const char *start = (const char *)node->start;
     if (a->ended && start >= a->ended->low && start < a->ended->high)
@@ -192,7 +192,7 @@ static bool is_stale(const audit *a, const range *node)
     for (size_t first = 0; first < node->count; first += TN_COUNT_OF(words)) {
         size_t count = tn_min(node->count - first, TN_COUNT_OF(words));
         if (!tn_os_read(&a->reader, words, node->start + first, count * GC_WORD))
-            return true;
+            return !a->reader.error;
         for (size_t i = 0; i < count; i++) {
             gc_object *object = gc_decode(a->gc->tags, words[i], node->is_value);
             if (object && gc_find_object(a->gc, (uintptr_t)object) != object)
@@ -203,7 +203,7 @@ static bool is_stale(const audit *a, const range *node)
 }
 
 /* Returns whether there were any. */
-static bool find_stale(const audit *a, range **link, bool erases)
+static bool find_stale(audit *a, range **link, bool erases)
 {
     if (!*link)
         return false;
@@ -216,14 +216,17 @@ static bool find_stale(const audit *a, range **link, bool erases)
     return true;
 }
 
-bool gc_roots_drop_stale(tn_gc *gc, const tn_stack *ended)
+const char *gc_roots_drop_stale(tn_gc *gc, const tn_stack *ended)
 {
-    audit a = {gc, ended, tn_os_open_reader()};
-    bool are_sound = a.reader.fds[0] >= 0 && !find_stale(&a, &gc->roots.traced, false);
-    if (are_sound)
-        find_stale(&a, &gc->roots.top, true);
+    audit a = {.gc = gc, .ended = ended};
+    if (find_stale(&a, &gc->roots.traced, false))
+        return "it traces roots on a stack frame that may have ended; destroy the heap before the "
+               "exit";
+    a.reader = tn_os_open_reader();
+    find_stale(&a, &gc->roots.top, true);
     tn_os_close_reader(&a.reader);
-    return are_sound;
+    return a.reader.error ? "the system refused the pipe through which its roots are checked"
+                          : NULL;
 }
 
 void gc_roots_destroy(tn_gc *gc)

@@ -18,9 +18,9 @@ void gc_roots_visit(const gc_roots *roots, gc_slot_visitor *visit, void *context
 void gc_visit_outside_slots(tn_gc *gc, gc_slot_visitor *visit, void *context);
 
 /* For a heap's last collection. Removes the ranges that have been freed or overwritten, and those
- * on `ended`, a stack whose frames may have returned, or NULL. Returns false if a function's
- * context lies on that. The world is stopped, with contexts closed. */
-bool gc_roots_drop_stale(tn_gc *gc, const tn_stack *ended);
+ * on `ended`, a stack whose frames may have returned, or NULL. Returns NULL, or why the roots
+ * cannot be trusted. The world is stopped, with contexts closed. */
+const char *gc_roots_drop_stale(tn_gc *gc, const tn_stack *ended);
 
 void gc_roots_destroy(tn_gc *gc);
 

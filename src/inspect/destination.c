@@ -143,18 +143,22 @@ static bool expand(const char *pattern, char path[static PATH_MAX])
     return !was_cut && text.room > 1;
 }
 
-static void keep_earlier(tn_destination *destination, const char *path)
+/* Returns false, with errno set, if the earlier file is still in the way. */
+static bool keep_earlier(tn_destination *destination, const char *path)
 {
     if (destination->writer != getpid()) {
         destination->writer = getpid();
         destination->kept_count = 0;
-        return;
+        return true;
     }
     char kept[PATH_MAX + 16];
     const char *extension = extension_of(path);
     tn_text_add(&(tn_text){kept, sizeof kept}, "%.*s.%u%s", (int)(extension - path), path,
-                ++destination->kept_count, extension);
-    (void)rename(path, kept); /* the user may have taken it away */
+                destination->kept_count + 1, extension);
+    if (rename(path, kept) != 0 && errno != ENOENT) /* the user may have taken it away */
+        return false;
+    destination->kept_count++;
+    return true;
 }
 
 /* One thread at a time, or two could open the same file. */
@@ -164,8 +168,9 @@ static int open_anew(tn_destination *destination, const char *path)
         sched_yield();
     int cancel_state;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-    keep_earlier(destination, path);
-    int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | O_TRUNC, 0666);
+    int fd = keep_earlier(destination, path)
+                 ? open(path, O_WRONLY | O_CREAT | O_CLOEXEC | O_TRUNC, 0666)
+                 : -1;
     __atomic_store_n(&destination->opener, 0, __ATOMIC_RELEASE);
     pthread_setcancelstate(cancel_state, NULL);
     return fd;

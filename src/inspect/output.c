@@ -75,8 +75,12 @@ bool tn_output_close(tn_output *out)
 {
     if (!out)
         return false;
-    int error = tn_output_flush(out) ? 0 : errno;
-    tn_output_abandon(out);
+    tn_output_flush(out);
+    /* A network's file system may tell of a failed write only now. */
+    if (tn_file_is_intact(&out->file) && close(out->file.fd) != 0 && errno != EINTR)
+        tn_output_fail(out, errno);
+    int error = out->error;
+    tn_os_unmap(out, MAPPED_BYTES);
     if (error)
         errno = error;
     return !error;

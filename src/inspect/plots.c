@@ -31,11 +31,12 @@ static void visit_span(void *context, tn_plot plot, const tn_entry *entry)
     wanted->visit(wanted->context, plot, is_collected ? tn_tag_holder(entry->span.tag) : NULL);
 }
 
-void tn_plots_visit(tn_held_plot_visitor *visit, void *context)
+int tn_plots_visit(tn_held_plot_visitor *visit, void *context)
 {
     tour wanted = {tn_os_open_reader(), visit, context};
     tn_survey(visit_span, &wanted);
     tn_os_close_reader(&wanted.reader);
+    return wanted.reader.error;
 }
 
 /* Not by scanf, which the drop-in cannot call before libc has started. */

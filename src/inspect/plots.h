@@ -7,8 +7,8 @@
 /* `holder` is a zone's name, a collected heap, or else NULL. */
 typedef void tn_held_plot_visitor(void *context, tn_plot plot, const void *holder);
 
-/* The heaps have been asked to note their spans. */
-void tn_plots_visit(tn_held_plot_visitor *visit, void *context);
+/* The heaps have been asked to note their spans. Returns 0, or the errno that hid the zones. */
+int tn_plots_visit(tn_held_plot_visitor *visit, void *context);
 
 /* What the kernel counts for the process. Zero if it will not say. */
 typedef struct tn_residence {

@@ -148,13 +148,14 @@ static size_t live_blocks(const report *r, unsigned size_class)
                : tn_min(count, r->classes.pages[size_class] * tn_class_capacity(size_class));
 }
 
-static void gather(report *r)
+/* Returns 0 or an errno. */
+static int gather(report *r)
 {
     tn_budgets_visit(add_budget, r);
     gc_heaps_visit_locked(true, add_heap, r);
     tn_heaps_survey(&r->classes);
-    tn_code_spaces_survey(&r->code_spaces);
-    tn_plots_visit(add_plot, r);
+    r->has_failed |= !tn_code_spaces_survey(&r->code_spaces);
+    int error = tn_plots_visit(add_plot, r);
     end_run(r);
     r->kernel = tn_read_residence();
 
@@ -162,6 +163,7 @@ static void gather(report *r)
     small->used = 0;
     for (unsigned size_class = 1; size_class < TN_CLASS_LIMIT; size_class++)
         small->used += live_blocks(r, size_class) * size_class * TN_GRANULE;
+    return r->has_failed || r->zones.has_failed ? ENOMEM : error;
 }
 
 /* ---- Writing ---- */
@@ -306,7 +308,8 @@ static void put_live_objects(tn_gc *gc, void *context)
     tn_sheet *sheet = wanted->sheet;
     tn_ranking types = {0};
     tn_output_flush(sheet->out); /* the heap's threads may be slow to stop */
-    gc_inspect_heap(gc, wanted->occasion, false, rank_all, &types);
+    if (!gc_inspect_heap(gc, wanted->occasion, false, rank_all, &types))
+        return;
     if (types.has_failed)
         tn_output_fail(sheet->out, ENOMEM);
 
@@ -340,9 +343,9 @@ static void put_heading(tn_sheet *sheet)
 void tn_put_report(tn_output *out, bool is_json, gc_occasion occasion)
 {
     report r = {0};
-    gather(&r);
-    if (r.has_failed || r.zones.has_failed)
-        tn_output_fail(out, ENOMEM);
+    int error = gather(&r);
+    if (error)
+        tn_output_fail(out, error);
     tn_sheet sheet = {.out = out, .is_json = is_json};
     put_heading(&sheet);
     put_totals(&sheet, &r);

@@ -120,9 +120,10 @@ static size_t find_module(reading *r, uintptr_t address)
         if (address >= known->module.start && address < known->module.end)
             return (size_t)(known - (const tn_named_module *)sites->modules.items) + 1;
     tn_module module;
-    tn_named_module *added = tn_os_find_module(address, &module)
-                                 ? TN_VECTOR_ADD(&sites->modules, tn_named_module)
-                                 : NULL;
+    if (!tn_os_find_module(address, &module))
+        return 0;
+    tn_named_module *added = TN_VECTOR_ADD(&sites->modules, tn_named_module);
+    sites->has_failed |= !added;
     if (!added)
         return 0;
     char program[PATH_MAX] = "";

@@ -98,13 +98,16 @@ typedef struct map {
     size_t cell_bytes;
     tn_vector cells;
     size_t by_kind[TN_PLOT_KIND_COUNT]; /* in the last cell */
+    bool has_failed;
 } map;
 
 static void add_part(map *m, uintptr_t number, tn_plot_kind kind, size_t size, size_t used_bytes)
 {
     cell *last = m->cells.count ? (cell *)m->cells.items + m->cells.count - 1 : NULL;
     if (!last || last->number < number) {
-        if (!(last = TN_VECTOR_ADD(&m->cells, cell)))
+        last = TN_VECTOR_ADD(&m->cells, cell);
+        m->has_failed |= !last;
+        if (!last)
             return;
         last->number = number;
         memset(m->by_kind, 0, sizeof m->by_kind);
@@ -183,8 +186,8 @@ void tn_summarize_blocks(void)
     size_t held_bytes = TN_PEEK(tn_root_budget.total.peak_bytes);
     map m = {.cell_bytes =
                  tn_max((size_t)1 << tn_log2(held_bytes / (MAP_CELLS / 2) | 1), TN_UNIT_BYTES)};
-    tn_plots_visit(add_plot, &m);
-    tn_output *out = tn_tracing_begin("blocks", "summary", 'I');
+    int error = tn_plots_visit(add_plot, &m);
+    tn_output *out = error || m.has_failed ? NULL : tn_tracing_begin("blocks", "summary", 'I');
     if (out) {
         put_regions(out, &m);
         tn_tracing_end(out);

@@ -9,7 +9,7 @@ static size_t used_bytes(const tn_chunk *chunk, const char *start, const tn_zone
     return chunk->epoch ? chunk->used_bytes : 0;
 }
 
-void tn_zones_survey(const tn_reader *reader, tn_plot span,
+void tn_zones_survey(tn_reader *reader, tn_plot span,
                      void (*visit)(void *context, tn_plot chunk, const char *name), void *context)
 {
     for (size_t offset = 0; offset < span.size;) {

@@ -8,7 +8,7 @@
 #include "pool/survey.h"
 
 /* Visits each chunk of a zone's span. `name` is its zone's, or NULL in the chunk pool. */
-void tn_zones_survey(const tn_reader *reader, tn_plot span,
+void tn_zones_survey(tn_reader *reader, tn_plot span,
                      void (*visit)(void *context, tn_plot chunk, const char *name), void *context);
 
 #endif
