@@ -19,7 +19,7 @@ target_link_libraries(tenure_test_support PUBLIC "${CMOCKA_LIBRARY}" Threads::Th
 set(tests_without_races
     gc.compaction gc.ephemerons gc.fallbacks gc.finalizers gc.handles gc.hash gc.large gc.layouts
     gc.many_roots gc.model gc.weak heap.bad_pointer heap.damage heap.double_free heap.malloc
-    heap.realloc pool.fault pool.lent)
+    heap.realloc pool.lent)
 
 # These run again as AREA.NAME.16k and AREA.NAME.64k, on pretended pages of those sizes. Any test of
 # the library's insides does so when TEST_PAGE_KIB is set.

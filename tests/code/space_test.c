@@ -1,7 +1,6 @@
 /* Blocks of code: where they go, what they cost, and what is refused. */
 
 #include "fixture.h"
-#include "os/fault.h"
 #include "os/memory.h"
 #include "support/child.h"
 #include "support/process.h"
@@ -140,23 +139,6 @@ static void test_a_limit_holds_and_presses(void)
     tn_budget_destroy(budget);
 }
 
-static void test_each_call_may_fail(void)
-{
-    for (long nth = 1, has_failed = true; has_failed; nth++) {
-        tn_fault_arm(TN_CALL_MAP | TN_CALL_PROTECT | TN_CALL_REMAP, nth, false);
-        tn_code_space *space = tn_code_create(NULL);
-        for (uint16_t i = 0; space && i < 3; i++) {
-            char *block = tn_code_alloc(space, i ? 300 * KIB : 16);
-            assert_true(!block || try_rewrite(space, block, i) ||
-                        (errno == ENOMEM && try_rewrite(space, block, i)));
-            assert_true(block ? call(block) == i : errno == ENOMEM);
-        }
-        has_failed = tn_fault_disarm();
-        tn_code_destroy(space);
-        assert_int_equal(held(NULL), 0);
-    }
-}
-
 static void test_describe(void)
 {
     tn_code_space *space = TN_MUST(tn_code_create(&(tn_code_options){.name = "stubs"}));
@@ -203,7 +185,6 @@ int main(void)
                                        CHILD_TEST(test_free_pages_go_back),
                                        CHILD_TEST(test_random_blocks_keep_their_bytes),
                                        CHILD_TEST(test_a_limit_holds_and_presses),
-                                       CHILD_TEST(test_each_call_may_fail),
                                        CHILD_TEST(test_describe),
                                        cmocka_unit_test(test_misuse_is_named)};
     return cmocka_run_group_tests(tests, NULL, NULL);

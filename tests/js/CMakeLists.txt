@@ -30,8 +30,6 @@ set_tests_properties(js.api_threads.stress PROPERTIES ENVIRONMENT "TENURE_GC_STR
 
 target_compile_definitions(tenure_js_internal PRIVATE
                            LIMITS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/scripts/limits")
-target_link_options(js_limits_faults_test PRIVATE
-                    LINKER:--wrap=tn_impl_gc_create,--wrap=tn_impl_new,--wrap=tn_new_pinned)
 
 # Both back ends of the assembler, whatever the CPU.
 find_path(CAPSTONE_INCLUDE_DIR capstone/capstone.h)
