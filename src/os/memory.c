@@ -107,16 +107,28 @@ bool tn_os_unmap(void *start, size_t size)
     return unmap(start, size);
 }
 
+/* Left to itself, the kernel would not keep a pretended page's alignment. */
+static void *move_to_pretended_pages(void *start, size_t size, size_t new_size)
+{
+    char *to = map(new_size, 1, PROT_NONE);
+    void *moved =
+        to ? mremap(start, size, new_size, MREMAP_MAYMOVE | MREMAP_FIXED, to) : MAP_FAILED;
+    if (to && moved == MAP_FAILED)
+        unmap(to, new_size);
+    return moved;
+}
+
 void *tn_os_remap(void *start, size_t size, size_t new_size)
 {
     tn_os_check_pages(start, size | new_size);
     if (tn_fault_strikes(TN_CALL_REMAP))
         return NULL;
-    /* A move would not keep a pretended page's alignment, and ThreadSanitizer does not follow one.
-     */
-    int flags = pretended_page_size || TN_UNDER_TSAN ? 0 : MREMAP_MAYMOVE;
+    bool may_move = !TN_UNDER_TSAN; /* which does not follow a move */
     int saved_errno = errno;
-    void *moved = mremap(start, size, new_size, flags);
+    void *moved =
+        mremap(start, size, new_size, may_move && !pretended_page_size ? MREMAP_MAYMOVE : 0);
+    if (moved == MAP_FAILED && may_move && pretended_page_size)
+        moved = move_to_pretended_pages(start, size, new_size);
     errno = saved_errno;
     return moved == MAP_FAILED ? NULL : moved;
 }

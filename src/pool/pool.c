@@ -130,7 +130,7 @@ static tn_span *shorten(tn_pool *pool, tn_span *span, size_t size)
     size_t rest = tn_span_size(span) - size;
     tn_span_set_extent(span, start, size);
     if (rest)
-        tn_free_set_add(&pool->dirty, start + size, rest);
+        tn_pool_add_dirty(pool, start + size, rest);
     return span;
 }
 

@@ -109,6 +109,9 @@ void tn_pool_check(tn_pool *pool);
 
 /* The callers of the rest hold the lock. */
 
+/* Makes a range, in which no entry but the first is set, free and dirty. */
+void tn_pool_add_dirty(tn_pool *pool, char *start, size_t size);
+
 /* Notes that `size` bytes that were not resident are now counted as used. May let go of the lock.
  */
 void tn_pool_note_fresh(tn_pool *pool, size_t size, bool is_big_span);

@@ -16,12 +16,39 @@
 
 #define SHED_STEP_BYTES (512 * TN_KIB)
 
-/* Where system pages are larger than units, only part of a span may be whole pages. */
-static size_t whole_pages(const tn_span *span, char **start)
+/* Takes the part of a clean span, which may be NULL, that lies from `low` to `high`. Returns its
+ * size. */
+static size_t soil(tn_pool *pool, tn_span *span, char *low, char *high)
 {
-    *start = tn_align_up(tn_span_start(span), tn_os_page_size());
-    return tn_excess((uintptr_t)tn_align_down(tn_span_end(span), tn_os_page_size()),
-                     (uintptr_t)*start);
+    if (!span)
+        return 0;
+    low = tn_span_start(span) > low ? tn_span_start(span) : low;
+    high = tn_span_end(span) < high ? tn_span_end(span) : high;
+    tn_free_set_cut(&pool->clean, span, low, (size_t)(high - low));
+    tn_entry_clear(low);
+    return (size_t)(high - low);
+}
+
+/* Where pages are larger than units, clean neighbours in the same page are resident too. Left
+ * clean, they would keep that page from ever being discarded, and its units from merging. */
+void tn_pool_add_dirty(tn_pool *pool, char *start, size_t size)
+{
+    char *end = start + size;
+    char *low = tn_align_down(start, tn_os_page_size()),
+         *high = tn_align_up(end, tn_os_page_size());
+    if (end < high)
+        end += soil(pool, tn_free_set_starting_at(&pool->clean, end), end, high);
+    if (low < start) {
+        tn_entry_clear(start);
+        start -= soil(pool, tn_free_set_ending_at(&pool->clean, start), low, start);
+    }
+    tn_free_set_add(&pool->dirty, start, (size_t)(end - start));
+}
+
+/* The dirty memory that is no use asking the system to take. */
+static size_t unreturnable_bytes(const tn_pool *pool)
+{
+    return pool->stuck_bytes + pool->dirty.split_bytes;
 }
 
 /* Discards dirty memory, largest spans first, until `keep_bytes` are left or the system refuses.
@@ -32,12 +59,10 @@ static size_t discard_down_to(tn_pool *pool, size_t keep_bytes)
         return 0;
     size_t page_size = tn_max(tn_os_page_size(), TN_UNIT_BYTES);
     size_t wanted = tn_excess(pool->dirty.bytes, keep_bytes), discarded = 0;
-    while (discarded < wanted && pool->dirty.bytes > keep_bytes) {
-        tn_span *span = tn_free_set_largest(&pool->dirty);
+    for (tn_span *span; discarded < wanted && pool->dirty.bytes > keep_bytes &&
+                        (span = tn_free_set_largest_paged(&pool->dirty));) {
         char *start;
-        size_t available = whole_pages(span, &start);
-        if (!available)
-            break;
+        size_t available = tn_span_whole_pages(span, &start);
         size_t size = tn_min(available, tn_round_up(wanted - discarded, page_size));
         char *end = start + available; /* spans are cut from their low end, so that stays warm */
         char *frame = tn_align_down(end - size, TN_HUGE_PAGE_BYTES);
@@ -58,8 +83,10 @@ static size_t discard_down_to(tn_pool *pool, size_t keep_bytes)
             break;
         discarded += size;
     }
-    /* Locked or split pages: do not ask again at every free. */
-    pool->stuck_bytes = discarded < wanted ? tn_excess(pool->dirty.bytes, keep_bytes) : 0;
+    /* Locked pages: do not ask again at every free. */
+    pool->stuck_bytes = discarded < wanted ? tn_excess(pool->dirty.bytes,
+                                                       tn_max(keep_bytes, pool->dirty.split_bytes))
+                                           : 0;
     TN_POKE(pool->discarded_bytes, pool->discarded_bytes + discarded);
     return discarded;
 }
@@ -75,7 +102,7 @@ void tn_pool_note_fresh(tn_pool *pool, size_t size, bool is_big_span)
     size_t rise = tn_min(size, tn_excess(used, pool->peak_used_bytes));
     pool->peak_used_bytes = tn_max(pool->peak_used_bytes, used);
     size_t keep_bytes =
-        tn_max(tn_excess(pool->dirty.bytes, rise), PEAK_KEEP_BYTES + pool->stuck_bytes);
+        tn_max(tn_excess(pool->dirty.bytes, rise), PEAK_KEEP_BYTES + unreturnable_bytes(pool));
     if (!is_big_span && pool->dirty.bytes > keep_bytes)
         discard_down_to(pool, keep_bytes);
 }
@@ -89,11 +116,12 @@ void tn_pool_give(const tn_account *account, tn_span *span)
     tn_lock_acquire(&pool->lock);
     tn_density_note_release(&pool->density, tn_span_start(span), size);
     pool->stuck_bytes = tn_min(pool->stuck_bytes, pool->dirty.bytes);
-    tn_free_set_add(&pool->dirty, tn_span_start(span), size);
+    tn_pool_add_dirty(pool, tn_span_start(span), size);
     size_t cushion = tn_cushion_size(&pool->cushion, tn_pool_used(pool));
-    if (pool->dirty.bytes > cushion + pool->stuck_bytes) {
+    if (pool->dirty.bytes > cushion + unreturnable_bytes(pool)) {
         /* Going well below the cushion makes the system calls few and large. */
-        size_t discarded = discard_down_to(pool, cushion - TN_CUSHION_BASE_BYTES / 2);
+        size_t discarded =
+            discard_down_to(pool, pool->dirty.split_bytes + cushion - TN_CUSHION_BASE_BYTES / 2);
         tn_cushion_note_returned(&pool->cushion, discarded);
     }
     tn_lock_release(&pool->lock);
@@ -104,7 +132,7 @@ void tn_pool_give_idle(const tn_account *account, tn_span *span)
     tn_pool *pool = account->pool;
     char *start;
     size_t size = tn_span_size(span);
-    if (pool->source == TN_SOURCE_CALLER || whole_pages(span, &start) < size ||
+    if (pool->source == TN_SOURCE_CALLER || tn_span_whole_pages(span, &start) < size ||
         !tn_os_discard(start, size)) {
         tn_pool_give(account, span);
         return;
@@ -174,7 +202,7 @@ void tn_pool_discard_held(tn_pool *pool, const tn_span *span, char *start, size_
         return;
     /* Or the kernel would fill the hole again. For the whole span, so as to split few mappings. */
     char *span_start;
-    size_t span_size = whole_pages(span, &span_start);
+    size_t span_size = tn_span_whole_pages(span, &span_start);
     if (TN_PEEK(pool->has_huge_ranges))
         tn_os_allow_huge(span_start, span_size, false);
     if (!tn_os_discard(start, size))
@@ -188,7 +216,7 @@ static void unmap_clean(tn_pool *pool)
 {
     for (tn_span *span; (span = tn_free_set_largest(&pool->clean));) {
         char *start;
-        size_t size = whole_pages(span, &start);
+        size_t size = tn_span_whole_pages(span, &start);
         if (size < UNMAP_MIN_BYTES)
             return;
         tn_free_set_cut(&pool->clean, span, start, size);

@@ -3,6 +3,7 @@
 #include <tenure/tenure.h>
 
 #include "support/child.h"
+#include "support/cushion.h"
 #include "support/pattern.h"
 #include "support/process.h"
 #include "support/test.h"
@@ -128,7 +129,7 @@ static void trim_gives_back_every_free_page(void)
         size_t cushion = tn_usage_read(NULL).cushion_bytes;
         size_t given = tn_trim();
         assert_in_range(given, cushion ? cushion : 1, SIZE_MAX);
-        assert_int_equal(tn_usage_read(NULL).cushion_bytes, 0);
+        assert_int_equal(tn_usage_read(NULL).cushion_bytes, cushion_in_split_pages());
         assert_growth_within(before, MIB);
         assert_int_equal(tn_trim(), 0);
     }

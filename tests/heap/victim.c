@@ -34,7 +34,7 @@ static const block_kind kinds[] = {
     {.size = 3 * MIB},
     {.size = 3 * MIB, .alignment = 2 * MIB},
     {.size = 16 * MIB, .grown_from = MEDIUM_MAX + 1},
-    {.size = MAPPED_MIN + 1},
+    {.size = MAPPED_MIN + 16 * KIB}, /* the kernel aligns it to no more than a page */
 };
 
 typedef struct scene {

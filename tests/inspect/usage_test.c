@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "support/child.h"
+#include "support/cushion.h"
 #include "support/pattern.h"
 #include "support/test.h"
 #include "support/thread.h"
@@ -85,7 +86,7 @@ static void freed_pages_count_as_cushion(void)
     tn_free(opaque_pointer(memset(TN_MUST(tn_malloc(256 * KIB)), 1, 256 * KIB)));
     assert_true(read_consistent_usage().cushion_bytes >= 256 * KIB);
     tn_trim();
-    assert_int_equal(read_consistent_usage().cushion_bytes, 0);
+    assert_int_equal(read_consistent_usage().cushion_bytes, cushion_in_split_pages());
 }
 
 /* As a program does that was built against an older or a newer header. */

@@ -109,6 +109,31 @@ static void test_pages_of_64_kib(void)
     test_random_spans();
 }
 
+/* Units come and go in any order, and each page goes back as soon as its last one has. */
+static void test_large_pages_go_back_unit_by_unit(void)
+{
+    enum { COUNT = 2000, PAGE_BYTES = 64 << 10 };
+    static tn_span *spans[COUNT];
+    tn_os_pretend_page_size(PAGE_BYTES);
+    for (size_t step = 0; step < 4 * COUNT; step++) {
+        tn_span **slot = &spans[rng_below(&seeded, COUNT)];
+        if (*slot)
+            tn_pool_give(ACCOUNT(NULL), *slot);
+        *slot = *slot ? NULL : take(NULL, rng_between(&seeded, 1, 3) * TN_UNIT_BYTES);
+        if (step % 100 == 0) {
+            tn_pool_trim(pool);
+            tn_pool_check(pool);
+            REQUIRE(pool->dirty.bytes == pool->dirty.split_bytes);
+        }
+    }
+    for (size_t i = 0; i < COUNT; i++)
+        if (spans[i])
+            tn_pool_give(ACCOUNT(NULL), spans[i]);
+    REQUIRE(pool->dirty.bytes <= tn_pool_cushion(pool));
+    tn_pool_trim(pool);
+    REQUIRE(pool->clean.bytes == pool->reserved_bytes);
+}
+
 static void test_free_spans_merge(void)
 {
     tn_span *spans[128];
@@ -208,6 +233,7 @@ int main(void)
         CHILD_TEST(test_random_spans),
         CHILD_TEST(test_pages_of_16_kib),
         CHILD_TEST(test_pages_of_64_kib),
+        CHILD_TEST(test_large_pages_go_back_unit_by_unit),
         CHILD_TEST(test_free_spans_merge),
         CHILD_TEST(test_regions_grow_and_mappings_stay_few),
         CHILD_TEST(test_wild_addresses_have_no_span),

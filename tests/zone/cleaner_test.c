@@ -4,6 +4,7 @@
 
 #include "fixture.h"
 #include "support/child.h"
+#include "support/cushion.h"
 #include "support/process.h"
 #include "support/test.h"
 #include "support/thread.h"
@@ -116,7 +117,7 @@ static void an_idle_cushion_is_returned(void)
     REQUIRE(tn_usage_read(NULL).cushion_bytes >= 2 * MIB);
     tn_cleaner_tick(5000);
     tn_cleaner_tick(10000);
-    assert_int_equal(tn_usage_read(NULL).cushion_bytes, 0);
+    assert_int_equal(tn_usage_read(NULL).cushion_bytes, cushion_in_split_pages());
 }
 
 static void wait_for_thread_count(size_t count)
