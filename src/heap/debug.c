@@ -2,6 +2,7 @@
 
 #include "heap/guard.h"
 #include "os/trace.h"
+#include "pool/mapping.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -198,7 +199,7 @@ static void free_from(void *block, const tn_foreign *foreign, const call_stack *
     tn_lock_release(&tn_ledger_lock);
     if (record)
         return;
-    if (is_guarding() || tn_pagemap_find(block))
+    if (is_guarding() || tn_span_find(block))
         tn_route_free(block, foreign);
     else /* a checker has more to say of a bad pointer than the routes have */
         system_allocator.free(block);
@@ -229,7 +230,7 @@ void *tn_debug_realloc(void *block, size_t size, const tn_foreign *foreign)
     tn_record old = look_up(block, "realloc of", &stack);
     size_t old_size = old.size;
     if (!old.heap) {
-        const tn_span *span = is_guarding() ? tn_pagemap_find(block) : NULL;
+        const tn_span *span = is_guarding() ? tn_span_find(block) : NULL;
         if (!span)
             return tn_route_realloc(block, size, foreign);
         old_size = tn_route_usable_size(block, foreign); /* it is from before start-up */

@@ -39,20 +39,9 @@ static _Noreturn void not_in_use(const void *pointer)
     tn_fatal("double free of %p, or a wild pointer: that memory is not in use", pointer);
 }
 
-/* A mapping may end partway through a unit, of which the page map knows nothing. */
-static bool is_in_last_unit_of_mapping(const void *pointer)
-{
-    const tn_span *span = tn_pagemap_find((const void *)((uintptr_t)pointer - TN_UNIT_BYTES));
-    const tn_mapping *mapping = (const tn_mapping *)span;
-    return span && tn_tag_kind(tn_span_tag(span)) == TN_SPAN_MAPPING &&
-           (uintptr_t)pointer - (uintptr_t)mapping->start < mapping->size;
-}
-
 void tn_misuse_unless_foreign(const void *pointer)
 {
-    if (is_in_last_unit_of_mapping(pointer))
-        tn_misuse_interior(pointer);
-    const tn_span *span = tn_pagemap_find(pointer);
+    const tn_span *span = tn_span_find(pointer);
     if (!span) {
         /* A block that had a mapping of its own leaves no trace but the hole. */
         if (tn_is_aligned(pointer, tn_os_page_size()) && tn_pagemap_reaches(pointer) &&

@@ -1,7 +1,7 @@
 #include <tenure/inspect.h>
 
 #include "pool/client.h"
-#include "pool/pagemap.h"
+#include "pool/mapping.h"
 
 #include <unistd.h>
 
@@ -23,7 +23,7 @@ char *tn_describe_to(const void *address, char *buffer, size_t buffer_size)
 {
     tn_text text = {buffer, buffer_size};
     tn_text_add(&text, "%#zx is ", (size_t)address);
-    const tn_span *span = tn_pagemap_find(address);
+    const tn_span *span = tn_span_find(address);
     if (!tn_clients_describe(span, address, &text))
         tn_text_add(&text, "%s", describe_unheld(span));
     return buffer;

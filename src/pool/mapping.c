@@ -136,3 +136,12 @@ void tn_mapping_destroy(const tn_account *account, tn_mapping *mapping)
         tn_os_discard(start, size); /* the address space is lost, but not the memory */
     tn_note_activity(false);
 }
+
+tn_span *tn_span_find(const void *address)
+{
+    tn_span *before = tn_pagemap_find((const void *)((uintptr_t)address - TN_UNIT_BYTES));
+    const tn_mapping *mapping = (const tn_mapping *)before;
+    bool holds = before && tn_tag_kind(tn_span_tag(before)) == TN_SPAN_MAPPING &&
+                 (uintptr_t)address - (uintptr_t)mapping->start < mapping->size;
+    return holds ? before : tn_pagemap_find(address);
+}

@@ -23,4 +23,7 @@ tn_mapping *tn_mapping_resize(const tn_account *account, tn_mapping *mapping, si
 
 void tn_mapping_destroy(const tn_account *account, tn_mapping *mapping);
 
+/* As tn_pagemap_find, and also knows the part of a unit in which a mapping ends. */
+tn_span *tn_span_find(const void *address);
+
 #endif

@@ -33,6 +33,12 @@ static size_t resident_percent(void)
     return count * 100 / (BLOCK_COUNT / SURVIVOR_STRIDE);
 }
 
+/* The page in which an arena starts stays, and the larger it is, the more looks fall in one. */
+static size_t swept_percent(void)
+{
+    return tn_os_page_size() > 16 * KIB ? 30 : 15;
+}
+
 static void assert_survivors_whole(void)
 {
     for (size_t i = 0; i < BLOCK_COUNT; i += SURVIVOR_STRIDE)
@@ -51,7 +57,7 @@ static void trim_takes_the_holes_and_they_serve_again(void)
     leave_survivors(heap);
     assert_in_range(resident_percent(), 90, 100);
     assert_in_range(tn_trim(), 16 * MIB, 40 * MIB);
-    assert_in_range(resident_percent(), 0, 15);
+    assert_in_range(resident_percent(), 0, swept_percent());
     assert_int_equal(tn_trim(), 0);
     size_t held = heap_held_bytes();
     rng random = rng_start();
@@ -67,7 +73,7 @@ static void the_cleaner_takes_holes_that_a_period_left_alone(void)
     tn_cleaner_tick(1000000);
     assert_in_range(resident_percent(), 90, 100);
     tn_cleaner_tick(2000000);
-    assert_in_range(resident_percent(), 0, 15);
+    assert_in_range(resident_percent(), 0, swept_percent());
     assert_survivors_whole();
 }
 
@@ -81,7 +87,7 @@ static void use_small_blocks(void)
 static void a_busy_heap_sweeps_itself(void)
 {
     leave_survivors(start("1"));
-    while (resident_percent() > 15)
+    while (resident_percent() > swept_percent())
         use_small_blocks();
     assert_survivors_whole();
 }

@@ -22,7 +22,7 @@ __attribute__((format(printf, 2, 3))) static void assert_says(const void *addres
 
 static void describe_blocks(const char *freed_small, const char *freed_large)
 {
-    static const size_t sizes[] = {40, 5000, 100 * KIB, MIB, 40 * MIB};
+    static const size_t sizes[] = {40, 5000, 100 * KIB, MIB, 40 * MIB, 40 * MIB + 16 * KIB};
     tn_heap *heap = TN_MUST(tn_heap_create(&(tn_heap_options){.name = "plugin"}));
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         char *block = TN_MUST(tn_heap_alloc(heap, sizes[i]));
