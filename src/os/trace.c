@@ -29,6 +29,11 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *argu
 size_t tn_os_trace_capture(uintptr_t *frames, size_t capacity, const void *caller)
 {
     capture trace = {.frames = frames, .capacity = capacity, .caller = (uintptr_t)caller};
+#ifndef __GLIBC__
+    /* musl-gcc links no index of the tables unless asked, and the unwinder would abort. */
+    if (!tn_os_function_of((uintptr_t)__builtin_return_address(0)))
+        return 0;
+#endif
     _Unwind_Backtrace(add_frame, &trace);
     return trace.count;
 }
