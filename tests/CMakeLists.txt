@@ -14,6 +14,11 @@ target_include_directories(tenure_test_support SYSTEM PUBLIC "${CMOCKA_INCLUDE_D
 target_link_libraries(tenure_test_support PUBLIC "${CMOCKA_LIBRARY}" Threads::Threads m
                       ${CMAKE_DL_LIBS})
 
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+    target_sources(tenure_test_support PRIVATE platforms/qemu.c)
+    target_link_options(tenure_test_support INTERFACE LINKER:--wrap=_cmocka_run_group_tests)
+endif()
+
 # ThreadSanitizer would spend minutes on these with no race to find. They have one thread, or use
 # more only in ways that quicker tests do too.
 set(tests_without_races
@@ -24,7 +29,9 @@ set(tests_without_races
 # These run again as AREA.NAME.16k and AREA.NAME.64k, on pretended pages of those sizes. Any test of
 # the library's insides does so when TEST_PAGE_KIB is set.
 set(tests_with_large_pages
-    code.space)
+    code.space gc.compaction gc.large gc.model gc.relocation heap.random heap.realloc heap.release
+    heap.sweep inspect.counts inspect.describe inspect.usage pool.cage zone.chunks zone.cleaner
+    zone.model zone.random)
 add_library(tenure_test_large_pages OBJECT platforms/large_pages.c)
 target_link_libraries(tenure_test_large_pages PRIVATE tenure_test_support tenure_source_headers)
 

@@ -29,9 +29,12 @@ set(library_path "$<TARGET_FILE_DIR:tenure_malloc>:${CMAKE_CURRENT_BINARY_DIR}")
 
 # Adds the test preload.NAME, which runs the further arguments with LD_PRELOAD set to `preload`.
 function(add_preload_test name preload)
+    set(environment "LD_PRELOAD=${preload}" "LD_LIBRARY_PATH=${library_path}")
+    if(CMAKE_CROSSCOMPILING_EMULATOR) # for the guest, and not for qemu itself
+        string(REPLACE ";" "," environment "QEMU_SET_ENV=${environment}")
+    endif()
     add_test(NAME preload.${name} COMMAND ${ARGN})
-    set_tests_properties(preload.${name} PROPERTIES TIMEOUT 300
-                         ENVIRONMENT "LD_PRELOAD=${preload};LD_LIBRARY_PATH=${library_path}")
+    set_tests_properties(preload.${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
 endfunction()
 
 add_preload_library(first_library first_library.c)
@@ -87,8 +90,8 @@ add_drop_in_test(gc_fork ../gc/fork_test.c LIBRARIES tenure::shared)
 target_sources(preload_gc_fork PRIVATE ../gc/fixture.c)
 
 add_preload_program(address_limit address_limit_test.c)
-add_preload_test(address_limit ${drop_in}
-                 sh -c "ulimit -v 262144 && exec \"$0\"" $<TARGET_FILE:preload_address_limit>)
+add_preload_test(address_limit "" sh -c "ulimit -v 262144 && LD_PRELOAD=$1 exec \"$0\""
+                 $<TARGET_FILE:preload_address_limit> ${drop_in})
 
 add_preload_program(unload unload_test.c DEFINITIONS LIBRARY="$<TARGET_FILE:tenure_shared>")
 add_preload_test(unload "" preload_unload)

@@ -25,7 +25,7 @@ static void before_all_constructors(void)
     thread_run(churn_in_thread, NULL);
 }
 
-__attribute__((used, section(".preinit_array"))) static void (*const preinit)(void) =
+__attribute__((used, section(EARLIEST_SECTION))) static void (*const preinit)(void) =
     before_all_constructors;
 
 int main(void)

@@ -7,6 +7,12 @@
 #include "support/pattern.h"
 #include "support/test.h"
 
+#ifdef __GLIBC__
+#define STACK_POINTER_MESSAGE "free(): invalid pointer"
+#else
+#define STACK_POINTER_MESSAGE "tenure: free of foreign pointer"
+#endif
+
 static void check_and_free(void *block, size_t alignment, size_t size)
 {
     assert_true(block_is_aligned(block, alignment));
@@ -184,10 +190,10 @@ static void free_local(void *unused)
     free(opaque_pointer(local + 32));
 }
 
-static void a_stack_pointer_is_stopped_by_glibc(void **state)
+static void a_stack_pointer_is_stopped(void **state)
 {
     (void)state;
-    assert_child_aborts(free_local, NULL, "free(): invalid pointer");
+    assert_child_aborts(free_local, NULL, STACK_POINTER_MESSAGE);
 }
 
 int main(void)
@@ -205,7 +211,7 @@ int main(void)
         cmocka_unit_test(contents_are_zeroed_and_kept),
         cmocka_unit_test(null_has_no_size_and_free_preserves_errno),
         cmocka_unit_test(misuse_is_named_in_every_size_range),
-        cmocka_unit_test(a_stack_pointer_is_stopped_by_glibc),
+        cmocka_unit_test(a_stack_pointer_is_stopped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -8,6 +8,15 @@
 
 #include "support/require.h"
 
+/* musl lacks two of the drop-in's calls, and runs nothing before a program's constructors. */
+#ifdef __GLIBC__
+#define EARLIEST_SECTION ".preinit_array"
+#else
+#define EARLIEST_SECTION ".init_array"
+__attribute__((weak)) void *pvalloc(size_t size);
+__attribute__((weak)) int malloc_trim(size_t pad);
+#endif
+
 /* Sets the function pointer `function` to `symbol` of `library`, which must have it. */
 #define LOAD_FUNCTION(function, library, symbol)                       \
     do {                                                               \

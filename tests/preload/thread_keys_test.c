@@ -57,7 +57,7 @@ static void make_keys(void)
         REQUIRE(pthread_key_create(&keys[i], destroy) == 0);
 }
 
-__attribute__((used, section(".preinit_array"))) static void (*const preinit)(void) = make_keys;
+__attribute__((used, section(EARLIEST_SECTION))) static void (*const preinit)(void) = make_keys;
 
 int main(void)
 {
