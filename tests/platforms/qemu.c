@@ -6,6 +6,7 @@
 #define NO_LIMIT "it ignores RLIMIT_AS"
 #define NO_EXEC "its guest cannot start a program for the same CPU"
 #define NO_THREAD "it crashes when the child of a threaded fork starts a thread"
+#define OWN_THREAD "its own thread is counted too"
 
 static const struct {
     const char *program, *test, *reason;
@@ -20,8 +21,9 @@ static const struct {
     {"pool_cage_test", "test_a_required_cage_is_fatal_to_lack", NO_LIMIT},
     {"pool_spans_test", "test_regions_grow_and_mappings_stay_few", "it maps upward, with gaps"},
     {"pool_task_test", "test_a_fork_falls_between_steps", NO_THREAD},
+    {"preload_symbols", "no_thread_is_started", OWN_THREAD},
     {"zone_chunks_test", "a_burst_returns_to_the_system", "its translations count as resident"},
-    {"zone_cleaner_test", "the_child_of_a_fork_may_start_its_own", NO_THREAD},
+    {"zone_cleaner_test", "the_child_of_a_fork_may_start_its_own", OWN_THREAD},
     {"zone_cleaner_test", "the_environment_starts_the_thread", NO_EXEC},
 };
 
