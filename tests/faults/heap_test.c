@@ -1,6 +1,8 @@
 /* The heap in each range of sizes, on each kind of pool, and the threads around it. */
 #include <tenure/tenure.h>
 
+#include "base/options.h"
+#include "heap/debug.h"
 #include "support/pattern.h"
 #include "support/thread.h"
 #include "sweep.h"
@@ -60,6 +62,25 @@ static void *use_each_size(void *unused)
 static void use_primary_heap(void)
 {
     thread_run(use_each_size, NULL);
+}
+
+static void start_guarding(const void *unused)
+{
+    (void)unused;
+    REQUIRE(tn_set_option("TENURE_QUARANTINE", "0"));
+    tn_debug_start(TN_DEBUG_HEAP_GUARD);
+}
+
+static void *resize_a_block(void *unused)
+{
+    grow_and_shrink_a_block();
+    return unused;
+}
+
+/* The guard heap keeps each stack that it meets, and a new thread's are always the same. */
+static void use_guard_heap(void)
+{
+    thread_run(resize_a_block, NULL);
 }
 
 static void *free_block(void *block)
@@ -149,6 +170,8 @@ int main(void)
         {"each size", .work = use_primary_heap, .least_calls = 15, .least_allocations = 30},
         {"each size, sampled", .work = use_primary_heap, .is_sampled = true, .least_calls = 15,
          .least_allocations = 30},
+        {"the guard heap", NULL, start_guarding, use_guard_heap, .least_calls = 4,
+         .least_allocations = 15},
         {"each pool", .work = use_each_pool, .least_calls = 10, .least_allocations = 30},
         {"many heaps", .work = use_many_heaps, .least_calls = 4, .least_allocations = MANY_HEAPS},
         {"the cleaner and a task", .work = use_threads, .has_workers = true, .least_calls = 4,
