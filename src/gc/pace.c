@@ -5,6 +5,9 @@
 /* A heap smaller than this is not worth a thread. */
 #define HELPER_MIN_BYTES (8 * TN_MIB)
 
+/* One cycle finds the sparse blocks and the next empties them, which may leave others sparse. */
+#define IDLE_CYCLES_MAX 2
+
 #define SUPPLY_STEP_BYTES (256 * TN_KIB)
 
 static size_t work_left(const tn_gc *gc)
@@ -169,11 +172,18 @@ void gc_pace_allocation(gc_mutator *mutator, size_t size, bool is_old)
         pay(mutator, size, is_old);
 }
 
+/* The cycles that idle time has started since the program last allocated. */
+static size_t idle_cycle_count(const tn_gc *gc)
+{
+    return gc->stats.allocated_bytes == gc->idle_allocated_bytes ? gc->idle_cycle_count : 0;
+}
+
 /* What idle time should collect next, if anything. */
 static bool find_idle_collection(tn_gc *gc, gc_collection *kind)
 {
     gc_lock_all(gc);
-    bool starts = gc->phase == GC_IDLE && gc_cycle_is_due(gc, true);
+    bool starts =
+        gc->phase == GC_IDLE && gc_cycle_is_due(gc, true) && idle_cycle_count(gc) < IDLE_CYCLES_MAX;
     bool is_worthwhile = starts || gc_cycle_need(gc) == GC_NEEDS_ALL_OLD ||
                          gc->young.taken_bytes >= gc->policy.budget_bytes[0] / 2;
     gc_unlock_all(gc);
@@ -183,7 +193,11 @@ static bool find_idle_collection(tn_gc *gc, gc_collection *kind)
 
 static void collect_idly(gc_mutator *mutator, void *kind)
 {
-    gc_collect(mutator->gc, *(gc_collection *)kind, false, "idle");
+    tn_gc *gc = mutator->gc;
+    size_t count = idle_cycle_count(gc) + (*(gc_collection *)kind == GC_COLLECT_EARLY);
+    gc_collect(gc, *(gc_collection *)kind, false, "idle");
+    gc->idle_cycle_count = count;
+    gc->idle_allocated_bytes = gc->stats.allocated_bytes;
 }
 
 bool tn_gc_work_until(tn_mutator *fast, uint64_t deadline_ns)

@@ -198,6 +198,22 @@ static void test_idle_time_finds_nothing_to_do_in_a_new_heap(void **state)
     }
 }
 
+/* The survivors fill so little of a block that each cycle finds their new one sparse too. */
+static void test_idle_time_runs_out_though_each_cycle_leaves_another_due(void **state)
+{
+    (void)state;
+    fixture *heap = fixture_create((tn_gc_options){.stress_slices = true, .exact_only = true});
+    for (size_t count = 200; count <= 2000; count += 200) {
+        root_chain(heap, 0, count);
+        assert_false(tn_gc_work_until(heap->mutator, NEVER));
+        uint64_t collections = collection_count(heap);
+        assert_false(tn_gc_work_until(heap->mutator, NEVER));
+        assert_int_equal(collection_count(heap), collections);
+        assert_true(chain_is_whole(heap, 0, count));
+    }
+    fixture_destroy(heap);
+}
+
 static void test_a_heap_that_never_moves_has_no_slices(void **state)
 {
     (void)state;
@@ -297,6 +313,7 @@ int main(void)
         cmocka_unit_test(test_idle_time_collects_a_half_full_generation_0_if_a_goal_fits),
         cmocka_unit_test(test_idle_time_starts_a_cycle_that_is_halfway_due),
         cmocka_unit_test(test_idle_time_finds_nothing_to_do_in_a_new_heap),
+        cmocka_unit_test(test_idle_time_runs_out_though_each_cycle_leaves_another_due),
         cmocka_unit_test(test_a_heap_that_never_moves_has_no_slices),
         cmocka_unit_test(test_running_on_empties_sparse_blocks),
         cmocka_unit_test(test_the_helper_marks_while_the_program_waits),
