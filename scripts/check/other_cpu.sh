@@ -23,8 +23,11 @@ all)
 esac
 targets=("${tests[@]/./_}")
 
-# Of the drop-in's tests, address_limit and operators* need RLIMIT_AS, which qemu ignores, and stats
-# starts programs for the other CPU.
+# Of the drop-in's tests, these cannot run:
+#   address_limit, operators*  qemu ignores RLIMIT_AS
+#   fork_*, gc_fork            it can crash when the child of a threaded fork starts a thread
+#   stats                      its guest cannot start a program for the same CPU
+#   thread_keys                it has no robust mutexes
 drop_in=(deepbind early edges one_pool replaced_operators symbols thread_local unload)
 
 case $(uname -m) in
