@@ -8,7 +8,7 @@ cd "$(dirname "$0")/../.."
 
 case $* in
 all) long='^$' ;;
-'') long='^(gc\.(hurry|model|scale|sizing)|heap\.random|zone\.random|.*fault.*)$' ;;
+'') long='^(gc\.(hurry|model|scale|sizing)|heap\.random|zone\.random)$' ;;
 *) echo "usage: musl.sh [all]" >&2 && exit 2 ;;
 esac
 
