@@ -5,11 +5,13 @@
 #                         and -DTENURE_REPORT=OFF `tenure report` and jansson
 #   make test             CTEST_ARGS='-R zone' picks tests; PRESET=debug, asan or tsan another build
 #   make test262          the conformance suite in TEST262; TEST262_ARGS=--help lists the options
+#   make fuzz             a short, seeded pass of libFuzzer; FUZZ_ARGS=--help lists the options
 #   make fuzz-jit         generated programs must behave compiled as interpreted; see FUZZ_ARGS=--help
 #   make demo             a JavaScript program on all three heaps; without the engine, C programs
 #   make bench            measure beside the peers; BENCH_ARGS=--help lists the options
 #   make check-programs   real programs must behave under the drop-in as under glibc
 #   make soak             ten minutes of random programs on the collector, against its shadow model
+#   make coverage         the lines that the tests never run
 #   make package          a .deb and a source archive, in build/packages
 #   make lint, make format, make clean
 
@@ -25,7 +27,7 @@ compile = cmake --build '$(BUILD)' --parallel $(JOBS)
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all test test262 fuzz-jit demo bench check-programs soak package lint format clean
+.PHONY: all test test262 fuzz fuzz-jit demo bench check-programs soak coverage package lint format clean
 
 all:
 	@$(SETUP)
@@ -40,6 +42,9 @@ test:
 
 test262: all
 	tests/test262/run.py --engine '$(BUILD)/bin/tnjs' $(TEST262_ARGS)
+
+fuzz:
+	tests/fuzz/run.py $(FUZZ_ARGS)
 
 fuzz-jit: all
 	tests/jit/fuzz.py --engine '$(BUILD)/bin/tnjs' --count 100000 $(FUZZ_ARGS)
@@ -62,6 +67,9 @@ soak:
 	$(configure)
 	$(compile) --target gc_threaded_model_test
 	SOAK_SECONDS=600 '$(BUILD)/tests/bin/gc_threaded_model_test'
+
+coverage:
+	scripts/coverage.sh $(COVERAGE_ARGS)
 
 package: all
 	@$(SETUP) scripts/packages/package.txt
