@@ -3,11 +3,11 @@
  * - What X_create makes, X_destroy frees; it accepts NULL. A call takes its subject first.
  * - A zero field in an options struct means the default, and NULL options mean all defaults.
  *   Initialize such a struct by field names: a later release may add fields at its end.
- * - Whatever holds memory has the options `name`, `budget` and, unless it holds code, `pool`. The
- *   name is for reports and messages, and its first 31 bytes are copied.
- * - A call that fails returns NULL, false or 0 and sets errno: to ENOMEM when memory runs out, and
- *   to EINVAL for a bad argument. Wrap an allocator in TN_MUST to end the process instead.
- * - X_read returns figures, X_print writes to a file descriptor, and X_write to a path.
+ * - Heaps of every kind, scratch areas, code spaces and runtimes have the options `name`, `budget`
+ *   and, except for code, `pool`. The name is for reports and messages; 31 bytes of it are copied.
+ * - A call that fails returns NULL, false or 0. errno is then ENOMEM if memory ran out, and EINVAL
+ *   for a bad argument. Wrap the call in TN_MUST to end the process instead. The calls on a
+ *   JavaScript runtime leave an exception in place of errno.
  * - Names with `impl` in them serve the inline functions. Programs do not use them.
  */
 #ifndef TENURE_BASE_H
@@ -45,16 +45,28 @@ TN_API bool tn_set_option(const char *variable, const char *value);
 TN_API __attribute__((noreturn, cold)) void tn_impl_out_of_memory(const char *call,
                                                                   const char *file, int line);
 
-static inline void *tn_impl_must(void *block, const char *call, const char *file, int line)
-{
-    if (TN_UNLIKELY(!block))
-        tn_impl_out_of_memory(call, file, line);
-    return block;
-}
+/* The form of any call that cannot fail: `TN_MUST(tn_malloc(64))` is the block. If the result is
+ * NULL, false or 0, the process ends with a message that names the call and its place. */
+#define TN_MUST(call) TN_IMPL_MUST(call, #call, TN_IMPL_JOIN(tn_impl_result_, __COUNTER__))
 
-/* The form of any allocator that cannot fail: `TN_MUST(tn_malloc(64))` is the block, or else the
- * process ends with a message that names the call and its place. */
-#define TN_MUST(call) ((__typeof__(call))tn_impl_must((call), #call, __FILE__, __LINE__))
+#ifdef __cplusplus
+extern "C++" template <class T>
+inline T tn_impl_must(T result, const char *call, const char *file, int line)
+{
+    if (TN_UNLIKELY(!result))
+        tn_impl_out_of_memory(call, file, line);
+    return result;
+}
+#define TN_IMPL_MUST(call, text, result) tn_impl_must((call), text, __FILE__, __LINE__)
+#else
+#define TN_IMPL_MUST(call, text, result)                     \
+    __extension__({                                          \
+        __auto_type result = (call);                         \
+        if (TN_UNLIKELY(!result))                            \
+            tn_impl_out_of_memory(text, __FILE__, __LINE__); \
+        result;                                              \
+    })
+#endif
 
 /* ---- Debug checks ---- */
 

@@ -113,8 +113,18 @@ class budget : public impl::owner<tn_budget, tn_budget_destroy>
     }
 
     explicit budget(const char *name, size_t limit_bytes = 0, tn_budget *parent = nullptr)
-        : budget(tn_budget_options{name, parent, limit_bytes})
+        : budget(options_of(name, limit_bytes, parent))
     {
+    }
+
+  private:
+    static tn_budget_options options_of(const char *name, size_t limit_bytes, tn_budget *parent)
+    {
+        tn_budget_options options = {};
+        options.name = name;
+        options.parent = parent;
+        options.limit_bytes = limit_bytes;
+        return options;
     }
 };
 

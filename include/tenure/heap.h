@@ -20,7 +20,7 @@ TN_API __attribute__((malloc, alloc_size(1, 2), warn_unused_result)) void *tn_ca
                                                                                      size_t size);
 
 /* Returns `size` bytes at a multiple of `alignment`, or NULL. errno is EINVAL when `alignment` is
- * not a power of two. */
+ * not a power of two. Like its neighbours, it is named after libc's call. */
 TN_API __attribute__((malloc, alloc_size(2), warn_unused_result)) void *
 tn_aligned_alloc(size_t alignment, size_t size);
 

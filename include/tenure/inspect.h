@@ -70,7 +70,8 @@ TN_API char *tn_describe_to(const void *address, char *text, size_t text_size);
  * A TENURE_* variable makes each of them with no change to the program. */
 
 /* Writes the budgets, what each heap has reserved, committed and used, and the live objects by
- * type: in JSON if `path` ends in .json, and otherwise as text. Collects every collected heap. */
+ * type: in JSON if `path` ends in .json, and otherwise as text. Collects every collected heap. One
+ * whose threads cannot be stopped is listed without its objects, which a line says. */
 TN_API bool tn_report_write(const char *path);
 
 /* Collects, and writes the objects and references in DevTools' .heapsnapshot format. An object has

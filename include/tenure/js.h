@@ -38,7 +38,8 @@ typedef enum tn_js_stage {
 
 typedef struct tn_js_options {
     /* Over all that the runtime holds: objects, buffers, syntax trees and code. Reaching it throws
-     * an error that scripts can catch, and the runtime works afterwards. The default is none. */
+     * an error that scripts can catch, and the runtime works afterwards. By default only the
+     * objects have a limit, which is that of tn_gc_options. */
     size_t limit_bytes;
 
     const char *name;

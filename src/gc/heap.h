@@ -119,8 +119,8 @@ struct tn_gc {
     uint64_t salt_count;
     uint64_t resumed_ns; /* when the last collection ended */
     tn_gc_stats stats;
-    size_t idle_cycle_count;       /* started by idle time, with no allocation in between */
-    uint64_t idle_allocated_bytes; /* of `stats`, after its last collection */
+    size_t idle_cycle_count; /* started by idle time, with no allocation in between */
+    uint64_t idle_mark;      /* how much had been allocated at its last collection */
 
     /* For inspection. */
     gc_samples samples;

@@ -172,10 +172,16 @@ void gc_pace_allocation(gc_mutator *mutator, size_t size, bool is_old)
         pay(mutator, size, is_old);
 }
 
+/* Changes whenever the program allocates, since the count in `stats` waits for a collection. */
+static uint64_t allocation_mark(const tn_gc *gc)
+{
+    return gc->stats.allocated_bytes + gc->young.taken_bytes;
+}
+
 /* The cycles that idle time has started since the program last allocated. */
 static size_t idle_cycle_count(const tn_gc *gc)
 {
-    return gc->stats.allocated_bytes == gc->idle_allocated_bytes ? gc->idle_cycle_count : 0;
+    return allocation_mark(gc) == gc->idle_mark ? gc->idle_cycle_count : 0;
 }
 
 /* What idle time should collect next, if anything. */
@@ -197,7 +203,7 @@ static void collect_idly(gc_mutator *mutator, void *kind)
     size_t count = idle_cycle_count(gc) + (*(gc_collection *)kind == GC_COLLECT_EARLY);
     gc_collect(gc, *(gc_collection *)kind, false, "idle");
     gc->idle_cycle_count = count;
-    gc->idle_allocated_bytes = gc->stats.allocated_bytes;
+    gc->idle_mark = allocation_mark(gc);
 }
 
 bool tn_gc_work_until(tn_mutator *fast, uint64_t deadline_ns)

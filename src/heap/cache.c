@@ -4,7 +4,6 @@
 #include "heap/debug.h"
 #include "heap/medium.h"
 #include "heap/small.h"
-#include "heap/sweep.h"
 
 #include <limits.h>
 #include <string.h>
@@ -162,19 +161,12 @@ void tn_cache_exit_thread(void)
     tn_thread_cache = &tn_no_cache;
 }
 
-static void trim_shared(tn_heap *heap, void (*sweep)(tn_shard *))
+void tn_caches_trim_shared(tn_heap *heap)
 {
     tn_small_trim(&heap->shared);
-    for (size_t i = 0; i < TN_SHARD_COUNT; i++) {
+    for (size_t i = 0; i < TN_SHARD_COUNT; i++)
         if (TN_PEEK(heap->shards[i].idle))
             tn_arena_trim(&heap->shards[i]);
-        sweep(&heap->shards[i]);
-    }
-}
-
-void tn_caches_prune(tn_heap *heap)
-{
-    trim_shared(heap, tn_sweep_shard);
 }
 
 void tn_caches_trim(tn_heap *heap)
@@ -184,7 +176,7 @@ void tn_caches_trim(tn_heap *heap)
         tn_medium_flush(&cache->stash);
         tn_small_trim(cache);
     }
-    trim_shared(heap, tn_sweep_all_now);
+    tn_caches_trim_shared(heap);
 }
 
 /* In the child, the other threads' caches stay as they were, like those of threads that sleep. A

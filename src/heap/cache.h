@@ -163,9 +163,8 @@ void tn_cache_exit_thread(void);
 /* Passes on the caches of every thread that has exited without saying so. */
 void tn_caches_reap(tn_heap *primary);
 
-/* Give the pool what the heap's shared caches hold, and sweep its arenas. The second takes the
- * calling thread's caches too, and does not wait for free pieces to age. */
-void tn_caches_prune(tn_heap *heap);
+/* Give the pool what the heap's shared caches hold, and for the second the calling thread's too. */
+void tn_caches_trim_shared(tn_heap *heap);
 void tn_caches_trim(tn_heap *heap);
 
 void tn_caches_freeze(tn_heap *heap, bool frozen);

@@ -7,6 +7,7 @@
 #include "heap/large.h"
 #include "heap/sampling.h"
 #include "heap/small.h"
+#include "heap/sweep.h"
 
 #include <errno.h>
 
@@ -195,12 +196,27 @@ static void trim(const tn_budget *within)
     tn_lock_release(&tn_heaps_lock);
 }
 
+static void visit_shards(void (*visit)(tn_shard *))
+{
+    tn_lock_acquire(&tn_heaps_lock);
+    TN_LIST_EACH (link, &heaps)
+        for (size_t i = 0; i < TN_SHARD_COUNT; i++)
+            visit(&heap_of(link)->shards[i]);
+    tn_lock_release(&tn_heaps_lock);
+}
+
+static void hollow(void)
+{
+    visit_shards(tn_sweep_all_now);
+}
+
 static void prune(void)
 {
     tn_lock_acquire(&tn_heaps_lock);
     TN_LIST_EACH (link, &heaps)
-        tn_caches_prune(heap_of(link));
+        tn_caches_trim_shared(heap_of(link));
     tn_lock_release(&tn_heaps_lock);
+    visit_shards(tn_sweep_shard);
 }
 
 static void freeze(bool frozen)
@@ -216,6 +232,7 @@ static void freeze(bool frozen)
 }
 
 const tn_client tn_heap_client = {.trim = trim,
+                                  .hollow = hollow,
                                   .prune = prune,
                                   .thread_exit = tn_cache_exit_thread,
                                   .freeze = freeze,

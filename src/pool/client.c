@@ -19,6 +19,13 @@ void tn_clients_trim(const tn_budget *within)
             (*client)->trim(within);
 }
 
+void tn_clients_hollow(void)
+{
+    for (const tn_client *const *client = registered; *client; client++)
+        if ((*client)->hollow)
+            (*client)->hollow();
+}
+
 void tn_clients_prune(void)
 {
     for (const tn_client *const *client = registered; *client; client++)

@@ -11,6 +11,8 @@ typedef struct tn_client {
     /* Gives the pools what the shared caches and the calling thread's hold, of the memory that is
      * charged to `within` or below. */
     void (*trim)(const tn_budget *within);
+    /* Follows that for tn_trim: gives the system the free pages inside the spans that it keeps. */
+    void (*hollow)(void);
     /* The cleaner's call: gives the pool what the shared caches hold beyond a few. */
     void (*prune)(void);
     /* Gives up the caches of the calling thread, which tn_os_watch_thread accepted. */
@@ -33,6 +35,7 @@ void tn_clients_start(const tn_client *const *clients);
 void tn_clients_freeze_first(void);
 
 void tn_clients_trim(const tn_budget *within);
+void tn_clients_hollow(void);
 void tn_clients_prune(void);
 bool tn_clients_describe(const tn_span *span, const char *address, tn_text *text);
 

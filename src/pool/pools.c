@@ -71,6 +71,7 @@ size_t tn_trim(void)
     size_t before = 0, after = 0;
     tn_pools_visit(count_discarded, &before);
     tn_clients_trim(&tn_root_budget);
+    tn_clients_hollow();
     tn_pools_visit(trim, &after);
     return after - before;
 }

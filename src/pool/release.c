@@ -205,10 +205,11 @@ void tn_pool_discard_held(tn_pool *pool, const tn_span *span, char *start, size_
     size_t span_size = tn_span_whole_pages(span, &span_start);
     if (TN_PEEK(pool->has_huge_ranges))
         tn_os_allow_huge(span_start, span_size, false);
+    size_t resident_bytes = tn_os_resident_bytes(start, size); /* some may have gone before */
     if (!tn_os_discard(start, size))
         return;
     tn_lock_acquire(&pool->lock);
-    TN_POKE(pool->discarded_bytes, pool->discarded_bytes + size);
+    TN_POKE(pool->discarded_bytes, pool->discarded_bytes + resident_bytes);
     tn_lock_release(&pool->lock);
 }
 

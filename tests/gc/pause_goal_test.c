@@ -214,6 +214,30 @@ static void test_idle_time_runs_out_though_each_cycle_leaves_another_due(void **
     fixture_destroy(heap);
 }
 
+/* Every collection falls in idle time here, as in a game with time to spare. */
+static void test_idle_time_keeps_starting_cycles_while_the_program_allocates(void **state)
+{
+    (void)state;
+    enum { RING_COUNT = 20000, FRAME_COUNT = 100 };
+    tn_gc *gc = TN_MUST(tn_gc_create(&unhurried));
+    tn_type list = TN_MUST(tn_gc_define(gc, &(tn_type_spec){.name = "list", .tail = TN_TAIL_REFS}));
+    tn_type item = TN_MUST(tn_gc_define(gc, &(tn_type_spec){.name = "item", .size = 200}));
+    tn_mutator *m = TN_MUST(tn_gc_attach(gc));
+    void **ring = TN_MUST(tn_new_array(m, list, RING_COUNT));
+    tn_gc_stats last = tn_gc_stats_read(gc);
+    for (size_t made = 0; last.sliced_collections < 8;) {
+        for (size_t i = 0; i < FRAME_COUNT; i++)
+            tn_store(m, ring, &ring[made++ % RING_COUNT], TN_MUST(tn_new(m, item)));
+        assert_false(tn_gc_work_until(m, NEVER));
+        tn_gc_stats now = tn_gc_stats_read(gc);
+        if (now.sliced_collections > last.sliced_collections)
+            last = now;
+        assert_in_range(now.promoted_bytes - last.promoted_bytes, 0, last.budget_bytes[2] / 3 * 2);
+    }
+    tn_gc_detach(m);
+    tn_gc_destroy(gc);
+}
+
 static void test_a_heap_that_never_moves_has_no_slices(void **state)
 {
     (void)state;
@@ -314,6 +338,7 @@ int main(void)
         cmocka_unit_test(test_idle_time_starts_a_cycle_that_is_halfway_due),
         cmocka_unit_test(test_idle_time_finds_nothing_to_do_in_a_new_heap),
         cmocka_unit_test(test_idle_time_runs_out_though_each_cycle_leaves_another_due),
+        cmocka_unit_test(test_idle_time_keeps_starting_cycles_while_the_program_allocates),
         cmocka_unit_test(test_a_heap_that_never_moves_has_no_slices),
         cmocka_unit_test(test_running_on_empties_sparse_blocks),
         cmocka_unit_test(test_the_helper_marks_while_the_program_waits),

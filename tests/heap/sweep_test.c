@@ -59,6 +59,8 @@ static void trim_takes_the_holes_and_they_serve_again(void)
     assert_in_range(tn_trim(), 16 * MIB, 40 * MIB);
     assert_in_range(resident_percent(), 0, swept_percent());
     assert_int_equal(tn_trim(), 0);
+    tn_free(opaque_pointer(TN_MUST(tn_malloc(2 * KIB))));
+    assert_in_range(tn_trim(), 0, tn_os_page_size());
     size_t held = heap_held_bytes();
     rng random = rng_start();
     chain_build(&random, 16 * MIB, 2 * KIB, 20 * KIB);
@@ -101,6 +103,16 @@ static void a_busy_heap_sheds_an_idle_cushion(void)
     start("1");
     while (tn_usage_read(NULL).cushion_bytes > 8 * MIB)
         use_small_blocks();
+}
+
+/* That would be slow, and no help: the arenas stay charged. */
+static void a_refusal_at_a_limit_leaves_the_holes(void)
+{
+    tn_heap *heap = start("1000000");
+    leave_survivors(heap);
+    tn_budget_set_limit(tn_heap_budget(heap), 40 * MIB);
+    assert_refused(tn_malloc(30 * MIB), ENOMEM);
+    assert_in_range(resident_percent(), 90, 100);
 }
 
 static void the_callers_memory_is_left_alone(void)
@@ -147,6 +159,7 @@ int main(void)
         CHILD_TEST(the_cleaner_takes_holes_that_a_period_left_alone),
         CHILD_TEST(a_busy_heap_sweeps_itself),
         CHILD_TEST(a_busy_heap_sheds_an_idle_cushion),
+        CHILD_TEST(a_refusal_at_a_limit_leaves_the_holes),
         CHILD_TEST(the_callers_memory_is_left_alone),
         CHILD_TEST(sweeps_spare_what_other_threads_use),
     };

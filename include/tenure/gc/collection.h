@@ -66,7 +66,7 @@ typedef struct tn_gc_stats {
     uint64_t helper_bytes;    /* marked by the helper thread, or its other work in proportion */
     uint64_t relocated_bytes; /* out of sparse blocks, as the program ran */
     uint64_t slowdowns;       /* slices that ended with the collector still behind */
-    uint64_t fallbacks[3];    /* by tn_fallback */
+    uint64_t fallbacks[8];    /* by tn_fallback, with room for more */
     uint64_t pauses[3][TN_PAUSE_BUCKET_COUNT]; /* by tn_pause_kind; the wait for threads included */
 } tn_gc_stats;
 
