@@ -40,9 +40,15 @@ static tn_piece *free_after(const tn_piece *piece)
     return !is_last(piece) && is_free(next) ? next : NULL;
 }
 
+static size_t offset_in_arena(const tn_piece *piece)
+{
+    return (size_t)((const char *)piece - tn_span_start(tn_entry_at(piece)));
+}
+
+/* The seal does not cover `previous_size`, so that is checked against the piece it leads to. */
 static tn_piece *free_before(const tn_piece *piece)
 {
-    size_t offset = (size_t)((const char *)piece - tn_span_start(tn_entry_at(piece)));
+    size_t offset = offset_in_arena(piece);
     size_t size = piece->previous_size;
     if (!offset && !size)
         return NULL;
@@ -195,6 +201,8 @@ static void release(tn_shard *shard, tn_piece *piece)
         piece = before;
     }
     bool whole = last && !piece->previous_size;
+    if (whole && offset_in_arena(piece))
+        tn_misuse_damaged_header(piece + 1);
     if (whole && shard->idle) {
         close_arena(shard, tn_entry_at(piece));
         return;

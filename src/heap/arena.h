@@ -75,7 +75,7 @@ static inline size_t tn_piece_size_for(size_t size)
 
 static inline uint64_t tn_piece_signature(const tn_piece *piece)
 {
-    return ((uintptr_t)piece ^ (uint64_t)TN_PEEK(piece->size) << 40) * 0x9e3779b97f4a7c15;
+    return ((uintptr_t)piece ^ (uint64_t)TN_PEEK(piece->size) << 32) * 0x9e3779b97f4a7c15;
 }
 
 static inline uint64_t tn_piece_state_of(const tn_piece *piece)
