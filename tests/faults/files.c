@@ -39,15 +39,18 @@ int __wrap_pipe2(int fds[2], int flags)
     return fails(FAULT_FILE, EMFILE) ? -1 : __real_pipe2(fds, flags);
 }
 
-/* Tenure uses it only to copy a descriptor. */
+/* Tenure uses it only to copy a descriptor. The runtime that counts lines locks its file. */
 WRAP(fcntl);
 int __wrap_fcntl(int fd, int command, ...)
 {
-    REQUIRE(command == F_DUPFD_CLOEXEC);
+    REQUIRE(command == F_DUPFD_CLOEXEC || command == F_SETLKW);
     va_list rest;
     va_start(rest, command);
-    int least = va_arg(rest, int);
+    struct flock *lock = command == F_SETLKW ? va_arg(rest, struct flock *) : NULL;
+    int least = lock ? 0 : va_arg(rest, int);
     va_end(rest);
+    if (lock)
+        return __real_fcntl(fd, command, lock);
     return fails(FAULT_FILE, EMFILE) ? -1 : __real_fcntl(fd, command, least);
 }
 
