@@ -10,7 +10,7 @@
 # The counters are mapped to files, so they survive _exit, abort and signals. They are not atomic,
 # and an `else` has no counter but is found by subtraction: a race, a fork or a jump out of a
 # function can make one seem to have run. Not seen at all are the machine code that the engine
-# writes, code for another CPU or C library, and what the drop-in runs before the counters are mapped.
+# writes, code for another CPU or C library, and what the drop-in runs as it is loaded.
 set -euo pipefail
 
 cd "$(dirname "$0")/.."
@@ -42,10 +42,10 @@ END
 
 # %c maps the counters, and %9m spreads a program's processes over nine files, so that few race.
 compile() {
-    local counting="-fprofile-instr-generate=$counts/%9m%c.profraw"
+    local counting="'-fprofile-instr-generate=$counts/%9m%c.profraw' -fcoverage-mapping"
     write_objcopy
     CC=clang CXX=clang++ cmake -S . -B "$build" -DCMAKE_BUILD_TYPE=Debug \
-        -DCMAKE_C_FLAGS_DEBUG="-O1 '$counting' -fcoverage-mapping -mllvm -runtime-counter-relocation" \
+        -DCMAKE_C_FLAGS_DEBUG="-O1 $counting -mllvm -runtime-counter-relocation" \
         -DCMAKE_CXX_FLAGS_DEBUG=-O0 -DCMAKE_OBJCOPY="$build/objcopy" \
         -DCMAKE_{EXE,SHARED,MODULE}_LINKER_FLAGS="-fprofile-instr-generate -Qunused-arguments"
     cmake --build "$build" --parallel "$jobs"
