@@ -84,7 +84,7 @@
     X(negate, "rw") X(bit_not, "rw") X(logical_not, "rw") X(type_of, "rw")                         \
     X(increment, "rw") X(decrement, "rw")                                                          \
     X(post_increment, "mw") X(post_decrement, "mw") /* w, which is not m, gets the old number */   \
-    X(to_number, "rw") X(to_numeric, "rw") X(to_string, "rw") X(to_object, "rw")                   \
+    X(to_number, "rw") X(to_string, "rw") X(to_object, "rw")                                       \
     X(to_key, "rw") /* ToPropertyKey; gives a value that converts again with no side effect */     \
     X(to_element_key, "rrw") /* object, key: to_key, but first throws if the object is nullish */  \
     X(equal, "rrw") X(not_equal, "rrw") X(same, "rrw") X(not_same, "rrw") /* == != === !== */      \

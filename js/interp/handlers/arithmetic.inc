@@ -129,13 +129,6 @@ OP(to_number) {
     FINISH_SLOWLY(3, js_number(js_convert_to_number(rt, R(1))));
 }
 
-OP(to_numeric) {
-    if (JS_LIKELY(js_is_number(R(1))))
-        FINISH(3, R(1));
-    SEEN(OTHER);
-    FINISH_SLOWLY(3, js_to_numeric(rt, R(1)));
-}
-
 OP(to_string) FINISH_SLOWLY(3, js_cell(js_to_string(rt, R(1))));
 OP(to_object) FINISH_SLOWLY(3, js_cell(js_to_object(rt, R(1))));
 

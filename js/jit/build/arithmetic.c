@@ -217,7 +217,6 @@ bool jit_build_arithmetic(jit_builder *b, js_opcode opcode)
         result = to_string(b, first);
         break;
     case JS_OP_to_number:
-    case JS_OP_to_numeric:
         return pass_through(b, first, JIT_IS_NUMBER);
     case JS_OP_to_object:
         return pass_through(b, first, JIT_IS_OBJECT);
