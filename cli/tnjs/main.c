@@ -33,7 +33,7 @@ void report_failure(tn_js *js)
         return;
     }
     timeout_start(js); /* a report may call toString */
-    const char *report = tn_js_report(js, exception);
+    const char *report = tn_js_exception_text(js, exception);
     timeout_stop();
     fputs(report, stderr);
 }

@@ -73,7 +73,7 @@ int main(int count, char **arguments)
     if (!tn_js_define_function(js, tn_js_global(js), "print", print) ||
         !tn_js_call(js, compile_file(js, arguments[1]), TN_JS_UNDEFINED, 0, NULL) ||
         !tn_js_run_jobs(js)) {
-        fputs(tn_js_report(js, tn_js_catch(js)), stderr);
+        fputs(tn_js_exception_text(js, tn_js_catch(js)), stderr);
         tn_js_destroy(js);
         return 1;
     }

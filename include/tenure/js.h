@@ -175,7 +175,7 @@ TN_API tn_js_value tn_js_catch(tn_js *js);
 
 /* Returns lines about what tn_js_catch gave: the file, line and column, the source line with a
  * caret, `Name: message` and the stack. Never NULL. */
-TN_API const char *tn_js_report(tn_js *js, tn_js_value exception);
+TN_API const char *tn_js_exception_text(tn_js *js, tn_js_value exception);
 
 /* ---- Values ---- */
 

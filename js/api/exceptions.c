@@ -157,7 +157,7 @@ static js_value make_report(js_runtime *rt, const js_request *request)
     return js_cell(js_builder_finish(rt, &report));
 }
 
-const char *tn_js_report(tn_js *js, tn_js_value exception)
+const char *tn_js_exception_text(tn_js *js, tn_js_value exception)
 {
     const char *text = NULL;
     if (exception)

@@ -25,7 +25,7 @@ typedef struct job {
     jit_target target;
     jit_output output;   /* its code stays NULL on failure */
     js_label_text place; /* empty unless there is a trace */
-    tn_code_space *space;
+    tn_code *space;
     void *instructions; /* or NULL, and then `error` may say why */
     int error;
     atomic_bool is_done;

@@ -5,7 +5,7 @@
 #include "asm/asm.h"
 #include "platform/perf_map.h"
 
-tn_code_space *js_code_space(js_runtime *rt)
+tn_code *js_code_space(js_runtime *rt)
 {
     if (rt->jit_options.is_off || rt->code_is_refused)
         return NULL;
@@ -17,7 +17,7 @@ tn_code_space *js_code_space(js_runtime *rt)
     return rt->code_space;
 }
 
-void *js_publish_code(tn_code_space *space, const uint8_t *bytes, size_t size)
+void *js_publish_code(tn_code *space, const uint8_t *bytes, size_t size)
 {
     void *code = tn_code_alloc(space, size);
     if (!code || (tn_code_write(space, code, bytes, size) && tn_code_publish(space, code)))
@@ -37,7 +37,7 @@ void js_note_publishing(js_runtime *rt, int error, const void *code, size_t size
 
 void *js_install_code(js_runtime *rt, const uint8_t *bytes, size_t size, const char *name)
 {
-    tn_code_space *space = js_code_space(rt);
+    tn_code *space = js_code_space(rt);
     if (!space)
         return NULL;
     void *code = js_publish_code(space, bytes, size);

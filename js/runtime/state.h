@@ -138,7 +138,7 @@ struct js_runtime {
      * catcher has room to work, and a later collection takes it again. */
     tn_zone *reserve;
     size_t reserve_bytes;
-    tn_code_space *code_space; /* see machine_code.h */
+    tn_code *code_space; /* see machine_code.h */
     bool code_is_refused;
     js_jit_options jit_options;
     uint32_t assumer_count;

@@ -68,8 +68,7 @@ static bool reserve(tn_code_chunk *chunk)
     return true;
 }
 
-tn_code_chunk *tn_code_chunk_create(const tn_account *account, struct tn_code_space *space,
-                                    size_t size)
+tn_code_chunk *tn_code_chunk_create(const tn_account *account, struct tn_code *space, size_t size)
 {
     size = tn_round_up(size, TN_CODE_CHUNK_BYTES);
     tn_code_chunk *chunk = tn_metadata_alloc(account, record_bytes(size));

@@ -19,7 +19,7 @@ typedef struct tn_code_range {
 
 typedef struct tn_code_chunk {
     tn_link link;
-    struct tn_code_space *space;
+    struct tn_code *space;
     char *start;
     size_t size; /* a multiple of TN_CODE_CHUNK_BYTES */
     size_t block_count;
@@ -34,8 +34,7 @@ typedef struct tn_code_chunk {
 } tn_code_chunk;
 
 /* Returns an empty chunk with room for `size` bytes, or NULL. The caller holds no lock. */
-tn_code_chunk *tn_code_chunk_create(const tn_account *account, struct tn_code_space *space,
-                                    size_t size);
+tn_code_chunk *tn_code_chunk_create(const tn_account *account, struct tn_code *space, size_t size);
 
 /* What such a chunk is charged beyond its pages, at most. */
 size_t tn_code_chunk_overhead(size_t size);

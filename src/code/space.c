@@ -17,7 +17,7 @@
 
 #define BLOCK_MAX_BYTES TN_GIB
 
-struct tn_code_space {
+struct tn_code {
     tn_link link;
     tn_account account;
     tn_name name;
@@ -58,7 +58,7 @@ static int try_executable_memory(void)
     return error;
 }
 
-tn_code_space *tn_impl_code_create(const tn_code_options *given, size_t options_size)
+tn_code *tn_impl_code_create(const tn_code_options *given, size_t options_size)
 {
     tn_code_options options;
     tn_copy_sized(&options, sizeof options, given, options_size);
@@ -66,7 +66,7 @@ tn_code_space *tn_impl_code_create(const tn_code_options *given, size_t options_
     if (error)
         return tn_fail(error);
     tn_account account = tn_account_open(NULL, options.budget, TN_PART_CODE);
-    tn_code_space *space = tn_metadata_alloc(&account, sizeof *space);
+    tn_code *space = tn_metadata_alloc(&account, sizeof *space);
     if (!space) {
         tn_account_close(&account);
         return tn_fail(ENOMEM);
@@ -85,7 +85,7 @@ static void free_draft(const tn_account *account, draft *dropped)
         tn_metadata_free(account, dropped, sizeof *dropped + dropped->block.size);
 }
 
-void tn_code_destroy(tn_code_space *space)
+void tn_code_destroy(tn_code *space)
 {
     if (!space)
         return;
@@ -121,7 +121,7 @@ static char *take_from(const tn_account *account, tn_code_chunk *chunk, size_t s
     return block.start;
 }
 
-static char *take_from_any(tn_code_space *space, size_t size, size_t *refused_bytes)
+static char *take_from_any(tn_code *space, size_t size, size_t *refused_bytes)
 {
     char *block = NULL;
     tn_lock_acquire(&space->lock);
@@ -131,7 +131,7 @@ static char *take_from_any(tn_code_space *space, size_t size, size_t *refused_by
     return block;
 }
 
-static char *take_from_new(tn_code_space *space, size_t size, size_t *refused_bytes)
+static char *take_from_new(tn_code *space, size_t size, size_t *refused_bytes)
 {
     tn_code_chunk *chunk = tn_code_chunk_create(&space->account, space, size);
     if (!chunk)
@@ -148,7 +148,7 @@ static char *take_from_new(tn_code_space *space, size_t size, size_t *refused_by
     return block;
 }
 
-void *tn_code_alloc(tn_code_space *space, size_t size)
+void *tn_code_alloc(tn_code *space, size_t size)
 {
     if (size > BLOCK_MAX_BYTES)
         return tn_fail(ENOMEM);
@@ -175,7 +175,7 @@ typedef struct place {
 } place;
 
 /* Finds the block that `address` lies in, and takes its space's lock. `space` may be NULL. */
-static place lock_block(const char *caller, const tn_code_space *space, const void *address)
+static place lock_block(const char *caller, const tn_code *space, const void *address)
 {
     place found = {.chunk = tn_code_chunk_at(address)};
     if (!found.chunk || (space && found.chunk->space != space))
@@ -190,7 +190,7 @@ static place lock_block(const char *caller, const tn_code_space *space, const vo
     return found;
 }
 
-static place lock_whole_block(const char *caller, const tn_code_space *space, const void *block)
+static place lock_whole_block(const char *caller, const tn_code *space, const void *block)
 {
     place found = lock_block(caller, space, block);
     if (found.block.start != block)
@@ -199,7 +199,7 @@ static place lock_whole_block(const char *caller, const tn_code_space *space, co
     return found;
 }
 
-static draft *begin_draft(tn_code_space *space, place at)
+static draft *begin_draft(tn_code *space, place at)
 {
     draft *begun = tn_metadata_alloc(&space->account, sizeof *begun + at.block.size);
     if (!begun)
@@ -212,7 +212,7 @@ static draft *begin_draft(tn_code_space *space, place at)
     return begun;
 }
 
-bool tn_code_write(tn_code_space *space, void *at, const void *bytes, size_t size)
+bool tn_code_write(tn_code *space, void *at, const void *bytes, size_t size)
 {
     if (!size)
         return true;
@@ -229,7 +229,7 @@ bool tn_code_write(tn_code_space *space, void *at, const void *bytes, size_t siz
     return true;
 }
 
-bool tn_code_publish(tn_code_space *space, void *block)
+bool tn_code_publish(tn_code *space, void *block)
 {
     place found = lock_whole_block(__func__, space, block);
     int error = found.draft ? tn_code_chunk_fill(found.chunk, found.block, found.draft->bytes) : 0;
@@ -248,7 +248,7 @@ void tn_code_free(void *block)
         return;
     place found = lock_whole_block(__func__, NULL, block);
     tn_code_chunk *chunk = found.chunk;
-    tn_code_space *space = chunk->space;
+    tn_code *space = chunk->space;
     if (found.draft)
         tn_list_remove(&chunk->drafts, &found.draft->link);
     tn_code_chunk_release(&space->account, chunk, found.block);
@@ -264,7 +264,7 @@ void tn_code_free(void *block)
 
 /* ---- What spaces answer to the pool ---- */
 
-static tn_code_figures survey(tn_code_space *space)
+static tn_code_figures survey(tn_code *space)
 {
     tn_code_figures sum = {.name = space->name};
     tn_lock_acquire(&space->lock);
@@ -285,7 +285,7 @@ bool tn_code_spaces_survey(tn_vector *found)
     bool has_all = true;
     tn_lock_acquire(&spaces_lock);
     TN_LIST_EACH (link, &spaces) {
-        tn_code_figures figures = survey(TN_CONTAINER_OF(link, tn_code_space, link));
+        tn_code_figures figures = survey(TN_CONTAINER_OF(link, tn_code, link));
         tn_code_figures *added = found ? TN_VECTOR_ADD(found, tn_code_figures) : NULL;
         if (added)
             *added = figures;
@@ -300,7 +300,7 @@ static void freeze(bool frozen)
     if (frozen)
         tn_lock_freeze(&spaces_lock, true);
     TN_LIST_EACH (link, &spaces)
-        tn_lock_freeze(&TN_CONTAINER_OF(link, tn_code_space, link)->lock, frozen);
+        tn_lock_freeze(&TN_CONTAINER_OF(link, tn_code, link)->lock, frozen);
     if (!frozen)
         tn_lock_freeze(&spaces_lock, false);
 }

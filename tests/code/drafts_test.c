@@ -7,7 +7,7 @@ enum { BLOCK_BYTES = 40000, BLOCK_COUNT = 3 };
 static void test_a_write_finds_its_block_from_any_distance(void **state)
 {
     (void)state;
-    tn_code_space *space = TN_MUST(tn_code_create(NULL));
+    tn_code *space = TN_MUST(tn_code_create(NULL));
     char *blocks[BLOCK_COUNT];
     for (int i = 0; i < BLOCK_COUNT; i++)
         blocks[i] = install(space, BLOCK_BYTES, (uint16_t)i);
@@ -27,7 +27,7 @@ static void test_a_write_finds_its_block_from_any_distance(void **state)
 static void test_a_freed_blocks_draft_goes_with_it(void **state)
 {
     (void)state;
-    tn_code_space *space = TN_MUST(tn_code_create(NULL));
+    tn_code *space = TN_MUST(tn_code_create(NULL));
     char *kept = install(space, 64, 1);
     function_bytes abandoned = returning(2), pending = returning(3);
     assert_true(tn_code_write(space, kept, &pending, sizeof pending));

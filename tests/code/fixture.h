@@ -32,14 +32,14 @@ static inline int call(const void *code)
     return function();
 }
 
-static inline bool try_rewrite(tn_code_space *space, void *block, uint16_t value)
+static inline bool try_rewrite(tn_code *space, void *block, uint16_t value)
 {
     function_bytes code = returning(value);
     return tn_code_write(space, block, &code, sizeof code) && tn_code_publish(space, block);
 }
 
 /* Returns a published block of `size` bytes that starts with such a function. */
-static inline char *install(tn_code_space *space, size_t size, uint16_t value)
+static inline char *install(tn_code *space, size_t size, uint16_t value)
 {
     char *block = tn_code_alloc(space, size);
     REQUIRE(block && try_rewrite(space, block, value));

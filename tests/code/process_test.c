@@ -9,7 +9,7 @@
 #include "support/test.h"
 #include "support/thread.h"
 
-static tn_code_space *space;
+static tn_code *space;
 static _Atomic(char *) newest;
 static atomic_bool is_over;
 

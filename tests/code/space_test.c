@@ -14,7 +14,7 @@ static size_t held(const tn_budget *budget)
 
 static void test_writes_show_only_when_published(void)
 {
-    tn_code_space *space = TN_MUST(tn_code_create(NULL));
+    tn_code *space = TN_MUST(tn_code_create(NULL));
     char *block = install(space, 64, 1);
     function_bytes two = returning(2), three = returning(3);
     assert_true(tn_code_write(space, block + 32, &three, sizeof three));
@@ -29,7 +29,7 @@ static void test_writes_show_only_when_published(void)
 
 static void test_code_is_private_and_not_writable(void)
 {
-    tn_code_space *space = TN_MUST(tn_code_create(NULL));
+    tn_code *space = TN_MUST(tn_code_create(NULL));
     uintptr_t block = (uintptr_t)install(space, 64, 1);
     FILE *maps = fopen("/proc/self/maps", "r");
     int found_count = 0;
@@ -49,7 +49,7 @@ static void test_blocks_are_dense_and_merge(void)
     enum { COUNT = 4000, SIZE = 208 };
     static char *blocks[COUNT];
     tn_budget *budget = TN_MUST(tn_budget_create(NULL));
-    tn_code_space *space = TN_MUST(tn_code_create(&(tn_code_options){.budget = budget}));
+    tn_code *space = TN_MUST(tn_code_create(&(tn_code_options){.budget = budget}));
     size_t mapping_count = process_mapping_count();
     for (size_t i = 0; i < COUNT; i++)
         blocks[i] = install(space, SIZE - 8, (uint16_t)i);
@@ -76,7 +76,7 @@ static void test_blocks_are_dense_and_merge(void)
 static void test_free_pages_go_back(void)
 {
     static char bytes[8 * MIB];
-    tn_code_space *space = TN_MUST(tn_code_create(NULL));
+    tn_code *space = TN_MUST(tn_code_create(NULL));
     char *block = TN_MUST(tn_code_alloc(space, sizeof bytes - 16));
     char *neighbour = install(space, 16, 5);
     assert_ptr_equal(neighbour, block + sizeof bytes - 16);
@@ -97,7 +97,7 @@ static void test_random_blocks_keep_their_bytes(void)
         size_t size;
     } blocks[200] = {0};
     rng random = rng_start();
-    tn_code_space *space = TN_MUST(tn_code_create(NULL));
+    tn_code *space = TN_MUST(tn_code_create(NULL));
     for (int round = 0; round < 4000; round++) {
         size_t i = rng_below(&random, COUNT_OF(blocks));
         memset(bytes, blocks[i].fill, blocks[i].size);
@@ -128,7 +128,7 @@ static void free_victim(tn_budget *budget, size_t size, void *victim)
 static void test_a_limit_holds_and_presses(void)
 {
     tn_budget *budget = TN_MUST(tn_budget_create(&(tn_budget_options){.limit_bytes = MIB}));
-    tn_code_space *space = TN_MUST(tn_code_create(&(tn_code_options){.budget = budget}));
+    tn_code *space = TN_MUST(tn_code_create(&(tn_code_options){.budget = budget}));
     void *victim = TN_MUST(tn_code_alloc(space, 700 * KIB));
     assert_refused(tn_code_alloc(space, 700 * KIB), ENOMEM);
     assert_refused(tn_code_alloc(space, SIZE_MAX), ENOMEM);
@@ -141,7 +141,7 @@ static void test_a_limit_holds_and_presses(void)
 
 static void test_describe(void)
 {
-    tn_code_space *space = TN_MUST(tn_code_create(&(tn_code_options){.name = "stubs"}));
+    tn_code *space = TN_MUST(tn_code_create(&(tn_code_options){.name = "stubs"}));
     char text[200], *block = install(space, 40, 1);
     assert_non_null(strstr(tn_describe_to(block + 20, text, sizeof text), "byte 20 of a 48-byte"));
     assert_non_null(strstr(text, "code space \"stubs\""));
@@ -169,7 +169,7 @@ static void write_past_the_end(void *space)
 
 static void test_misuse_is_named(void **state)
 {
-    tn_code_space *space = TN_MUST(tn_code_create(NULL));
+    tn_code *space = TN_MUST(tn_code_create(NULL));
     assert_child_aborts(free_twice, space, "in no live block");
     assert_child_aborts(free_inside, space, "is inside the block");
     assert_child_aborts(write_past_the_end, space, "pass the end of the 32-byte block");

@@ -4,7 +4,7 @@
 
 static const size_t sizes[] = {16, 100, 5000, 300 * KIB, 40, 20000};
 
-static tn_code_space *space;
+static tn_code *space;
 static char *blocks[COUNT_OF(sizes)];
 static uint16_t published[COUNT_OF(sizes)], last_value; /* 0 is none */
 

@@ -15,7 +15,7 @@ static const char *const paths[] = {"out", "out.1", "out.json"};
 
 static fixture *heap;
 static tn_zone *zone;
-static tn_code_space *space;
+static tn_code *space;
 static void *block;
 
 /* ---- Files and messages ---- */

@@ -10,7 +10,7 @@ static tn_js_handle *judge;
 static tn_js_value require_success(tn_js_value result)
 {
     if (!result)
-        require_failed(tn_js_report(js, tn_js_catch(js)), __FILE__, __LINE__);
+        require_failed(tn_js_exception_text(js, tn_js_catch(js)), __FILE__, __LINE__);
     return result;
 }
 

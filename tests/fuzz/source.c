@@ -65,7 +65,7 @@ static void record(const char *line)
 static void record_result(tn_js *js, tn_js_value result)
 {
     const char *text = tn_js_to_text(js, tn_js_inspect(js, result), NULL);
-    record(text ? text : tn_js_report(js, tn_js_catch(js)));
+    record(text ? text : tn_js_exception_text(js, tn_js_catch(js)));
 }
 
 static tn_js_value print(tn_js *js, const tn_js_arguments *arguments)

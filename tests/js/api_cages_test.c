@@ -87,7 +87,7 @@ static const char *outcome_of_access(tn_js *js, tn_js_value access, tn_js_value 
 {
     tn_js_value result = tn_js_call(js, access, TN_JS_UNDEFINED, 1, &buffer);
     if (!result)
-        fail_msg("%s", tn_js_report(js, tn_js_catch(js)));
+        fail_msg("%s", tn_js_exception_text(js, tn_js_catch(js)));
     return tn_js_to_text(js, result, NULL);
 }
 

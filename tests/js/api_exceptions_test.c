@@ -4,7 +4,7 @@
 static const char *report_of(tn_js *js, const char *script)
 {
     assert_false(tn_js_eval(js, script, &(tn_js_source_options){.name = "a.js"}));
-    return tn_js_report(js, tn_js_catch(js));
+    return tn_js_exception_text(js, tn_js_catch(js));
 }
 
 static void a_report_has_the_place_the_line_and_the_stack(tn_js *js)
@@ -18,7 +18,7 @@ static void a_report_has_the_place_the_line_and_the_stack(tn_js *js)
                         "    at a.js:4:1\n");
     assert_string_equal(report_of(js, "1;\n  throw {code: 7}"),
                         "a.js:2:3\n  throw {code: 7}\n  ^\nUncaught { code: 7 }\n");
-    assert_string_equal(tn_js_report(js, TN_JS_NULL), "Uncaught null\n");
+    assert_string_equal(tn_js_exception_text(js, TN_JS_NULL), "Uncaught null\n");
 }
 
 static void the_host_throws_each_kind_of_error(tn_js *js)
@@ -123,7 +123,7 @@ static void an_interrupt_holds_until_the_host_resumes(tn_js *js)
     assert_false(
         run(js, "var ran = 'nothing';"
                 "try { stop(); for (;;); } catch { ran = 'catch' } finally { ran = 'finally' }"));
-    assert_string_equal(tn_js_report(js, tn_js_catch(js)), "The script was interrupted\n");
+    assert_string_equal(tn_js_exception_text(js, tn_js_catch(js)), "The script was interrupted\n");
     assert_evaluates(js, "ran = 'later'", "interrupted");
     tn_js_resume(js);
     assert_evaluates(js, "ran", "'nothing'");

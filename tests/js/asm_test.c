@@ -16,7 +16,7 @@ enum { BATCH = 500, RUNS = 8, STATE_WORDS = sizeof(asm_state) / 8 };
         if ((set)&JS_REG_BIT(reg))
 
 static tn_zone *zone;
-static tn_code_space *space;
+static tn_code *space;
 
 static js_asm *start(void)
 {

@@ -5,7 +5,7 @@
 #include "asm/asm.h"
 #include "support/require.h"
 
-static tn_code_space *space;
+static tn_code *space;
 
 bool matchers_translate(matchers *code, bool is_wide)
 {

@@ -109,7 +109,7 @@ JS_INLINE jit_node *jit_int_operand(const jit_builder *b, unsigned at)
 
 JS_INLINE unsigned jit_seen(const jit_builder *b)
 {
-    return (*b->at->pc & ~JS_STRICT_BIT) >> 8;
+    return (unsigned)(*b->at->pc & ~JS_STRICT_BIT) >> 8;
 }
 
 JS_INLINE unsigned jit_note(const jit_builder *b, unsigned which)

@@ -23,7 +23,7 @@ static tn_zone *fill_zone(tn_zone_options options, size_t count, size_t size)
 
 static void fill_code(const char *name)
 {
-    tn_code_space *space = TN_MUST(tn_code_create(&(tn_code_options){.name = name}));
+    tn_code *space = TN_MUST(tn_code_create(&(tn_code_options){.name = name}));
     for (size_t i = 0; i < 10; i++) {
         void *block = TN_MUST(tn_code_alloc(space, 1024));
         REQUIRE(tn_code_write(space, block, "code", 4) && tn_code_publish(space, block));
