@@ -18,6 +18,13 @@ typedef struct outcome {
     char text[64 * KIB];
 } outcome;
 
+typedef struct settings {
+    const char *jit;
+    size_t limit_bytes;
+    bool is_strict;
+    bool is_inspected; /* the stages of compiling and a snapshot are written, to nowhere */
+} settings;
+
 static tn_js *running;
 static outcome *current;
 
@@ -100,9 +107,19 @@ static void stop_script(void)
 
 /* ---- Runs ---- */
 
-static void evaluate(tn_js *js, const char *text, size_t size)
+static void evaluate(tn_js *js, const char *text, size_t size, settings chosen)
 {
-    tn_js_source_options options = {.name = "input", .size = size ? size : TN_ZERO};
+    static FILE *nowhere;
+    if (!nowhere)
+        nowhere = TN_MUST(fopen("/dev/null", "w"));
+    bool is_incomplete = false;
+    tn_js_source_options options = {
+        .name = "input",
+        .size = size ? size : TN_ZERO,
+        .is_strict = chosen.is_strict,
+        .is_incomplete = &is_incomplete,
+        .print = chosen.is_inspected ? TN_JS_TOKENS | TN_JS_AST | TN_JS_SCOPES | TN_JS_BYTECODE : 0,
+        .print_to = nowhere};
     tn_js_value code = tn_js_compile(js, text, &options);
     if (!code) {
         record_result(js, code);
@@ -111,6 +128,7 @@ static void evaluate(tn_js *js, const char *text, size_t size)
     }
     current->has_compiled = code;
     if (code) {
+        REQUIRE(!is_incomplete);
         tn_js_define_function(js, tn_js_global(js), "print", print);
         tn_js_define_function(js, tn_js_global(js), "gc", collect);
     }
@@ -118,26 +136,30 @@ static void evaluate(tn_js *js, const char *text, size_t size)
     record_result(js, tn_js_run_jobs(js));
 }
 
-static void run(outcome *result, const char *text, size_t size, const char *jit, size_t limit_bytes)
+static void run(outcome *result, const char *text, size_t size, settings chosen)
 {
     current = result;
     result->met_limit = false;
     result->length = 0;
     tn_budget *budget = TN_MUST(tn_budget_create(NULL));
-    tn_js *js = running = TN_MUST(tn_js_create(&(tn_js_options){
-        .limit_bytes = limit_bytes, .budget = budget, .jit = jit, .load_module = load_module}));
+    tn_js *js = running = TN_MUST(tn_js_create(&(tn_js_options){.limit_bytes = chosen.limit_bytes,
+                                                                .budget = budget,
+                                                                .jit = chosen.jit,
+                                                                .load_module = load_module}));
     deadline_set(DEADLINE_MS, stop_script);
-    evaluate(js, text, size);
+    evaluate(js, text, size, chosen);
     deadline_clear();
 
     if (result->has_compiled) {
         tn_js_resume(js);
         REQUIRE(tn_js_eval(js, "(x => 6 * x)(7)", NULL) == tn_js_number(42) || result->met_limit);
-        REQUIRE(tn_gc_verify(tn_gc_current(tn_js_gc(js))));
+        tn_mutator *mutator = tn_gc_current(tn_js_gc(js));
+        REQUIRE(tn_gc_verify(mutator));
+        REQUIRE(!chosen.is_inspected || tn_snapshot_write(mutator, "/dev/null"));
     }
     tn_js_destroy(js);
     tn_held held = tn_usage_read(budget).total;
-    REQUIRE(held.bytes == 0 && held.peak_bytes <= limit_bytes);
+    REQUIRE(held.bytes == 0 && held.peak_bytes <= chosen.limit_bytes);
     tn_budget_destroy(budget);
 }
 
@@ -158,13 +180,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const char *text = (const char *)data;
     uint32_t hash = js_chars_hash((js_chars){.data = text, .length = (uint32_t)size}) >> 16;
     const char *jit = jits[hash % 4], *stress = stresses[hash / 4 % 4];
-    size_t limit_bytes = limits[hash / 16 % 2];
+    settings chosen = {
+        .jit = "off", .limit_bytes = limits[hash / 16 % 2], .is_strict = hash / 32 % 8 == 0};
 
-    run(&interpreted, text, size, "off", limit_bytes);
+    run(&interpreted, text, size, chosen);
     if (!interpreted.has_compiled)
         return 0;
     REQUIRE(tn_set_option("TENURE_GC_STRESS", stress));
-    run(&compiled, text, size, jit, limit_bytes);
+    chosen.jit = jit;
+    chosen.is_inspected = hash / 256 % 16 == 0;
+    run(&compiled, text, size, chosen);
     REQUIRE(tn_set_option("TENURE_GC_STRESS", "0"));
     if (interpreted.met_limit || compiled.met_limit || can_see_collections(text, size))
         return 0;
