@@ -140,7 +140,8 @@ static void one_long_operation_is_stopped_and_spoils_nothing(void **state)
 }
 
 /* Each needs a full collection, for a different kind of memory, after the interrupt has come. The
- * string is held twice while it is flattened. */
+ * string is held twice while it is flattened. The limit also has room for a block to each object on
+ * the C stack, since scripts that are compiled in a full heap lie scattered through it. */
 static void an_interrupt_at_the_memory_limit_is_not_out_of_memory(void **state)
 {
     (void)state;
@@ -149,7 +150,7 @@ static void an_interrupt_at_the_memory_limit_is_not_out_of_memory(void **state)
         "'a'.padEnd(late(2 << 20), 'b').indexOf('c') + (2 << 20) + 1",
     };
     for (size_t i = 0; i < COUNT_OF(needs); i++) {
-        tn_js *js = limited_runtime(8 * MIB);
+        tn_js *js = limited_runtime(16 * MIB);
         tn_js_define_function(js, tn_js_global(js), "stop", interrupt_with);
         char source[512];
         snprintf(source, sizeof source,
