@@ -122,5 +122,6 @@ class Occasions(SnapshotTest):
 
     def test_traced_roots_in_a_frame_that_has_ended_are_not_read(self):
         self.play("exiting_with_traced_roots_in_a_frame", heap_snapshot="a.heapsnapshot",
-                  says='tenure: cannot inspect heap "objects": it traces roots on a stack frame .*\n')
+                  says='tenure: cannot inspect heap "objects": '
+                       'it traces roots on a stack frame .*\n')
         self.assertEqual(self.files(), set())
