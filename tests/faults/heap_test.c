@@ -3,8 +3,10 @@
 
 #include "base/options.h"
 #include "heap/debug.h"
+#include "pools.h"
 #include "support/pattern.h"
 #include "support/thread.h"
+#include "support/zeroed_blocks.h"
 #include "sweep.h"
 
 enum { CHECKED_BYTES = 20000, MANY_HEAPS = 20 };
@@ -35,26 +37,16 @@ static void grow_and_shrink_a_block(void)
     tn_free(block);
 }
 
-/* The second round reuses the first's memory, which must not be taken for zero. */
+static void *take_zeroed(size_t size)
+{
+    void *block;
+    return granted(block = tn_calloc(1, size)) ? block : NULL;
+}
+
 static void *use_each_size(void *unused)
 {
     static const size_t sizes[] = {24, 700, 5000, 100000, 300000, 40 * MIB};
-    for (int round = 0; round < 2; round++) {
-        void *blocks[COUNT_OF(sizes)];
-        for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-            if (!granted(blocks[i] = tn_calloc(1, sizes[i])))
-                continue;
-            REQUIRE(pattern_is_zero(blocks[i], checked(sizes[i])));
-            pattern_fill(blocks[i], checked(sizes[i]), i);
-        }
-        for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-            REQUIRE(!blocks[i] || pattern_holds(blocks[i], checked(sizes[i]), i));
-            errno = EDOM;
-            tn_free(blocks[i]);
-            REQUIRE(errno == EDOM);
-        }
-        tn_trim();
-    }
+    use_zeroed_blocks(sizes, COUNT_OF(sizes), take_zeroed, checked);
     grow_and_shrink_a_block();
     return unused;
 }
@@ -108,25 +100,14 @@ static void use_separate_heap(const tn_heap_options *options)
     tn_heap_destroy(heap);
 }
 
-static void use_pool(tn_pool *pool)
+static void use_pool(tn_pool *pool, tn_budget *budget)
 {
-    tn_budget *budget;
-    if (!granted(budget = tn_budget_create(&(tn_budget_options){.limit_bytes = 8 * MIB})))
-        return;
     use_separate_heap(&(tn_heap_options){.pool = pool, .budget = budget});
-    REQUIRE(tn_usage_read(budget).total.bytes == 0);
-    tn_budget_destroy(budget);
 }
 
 static void use_each_pool(void)
 {
-    static char memory[3 * MIB];
-    use_pool(NULL);
-    tn_pool *lent;
-    if (granted(lent = tn_pool_create(memory, sizeof memory)))
-        use_pool(lent);
-    tn_pool_destroy(lent);
-    use_pool(tn_cage_of(TN_KIND_VALUE)->pool); /* the system's, if the cage was refused */
+    use_on_each_pool(use_pool);
 }
 
 /* The thread's table of caches has to grow for them. */

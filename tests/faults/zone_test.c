@@ -2,6 +2,7 @@
 #include <string.h>
 #include <tenure/tenure.h>
 
+#include "pools.h"
 #include "support/pattern.h"
 #include "support/thread.h"
 #include "sweep.h"
@@ -89,26 +90,15 @@ static void use_system_pool(void)
     REQUIRE(pending_cleanups == 0);
 }
 
-static void use_pool(tn_pool *pool)
+static void use_pool(tn_pool *pool, tn_budget *budget)
 {
-    tn_budget *budget;
-    if (!granted(budget = tn_budget_create(&(tn_budget_options){.limit_bytes = 8 * MIB})))
-        return;
     use_zone(&(tn_zone_options){.pool = pool, .budget = budget}, 200);
     use_area(&(tn_zone_options){.pool = pool, .budget = budget});
-    REQUIRE(tn_usage_read(budget).total.bytes == 0);
-    tn_budget_destroy(budget);
 }
 
 static void use_each_pool(void)
 {
-    static char memory[3 * MIB];
-    use_pool(NULL);
-    tn_pool *lent;
-    if (granted(lent = tn_pool_create(memory, sizeof memory)))
-        use_pool(lent);
-    tn_pool_destroy(lent);
-    use_pool(tn_cage_of(TN_KIND_VALUE)->pool);
+    use_on_each_pool(use_pool);
 }
 
 int main(void)

@@ -6,6 +6,7 @@
 #include "pool/pool.h"
 #include "support/pattern.h"
 #include "support/thread.h"
+#include "support/zeroed_blocks.h"
 
 enum { CHECKED_BYTES = 200000 };
 
@@ -37,26 +38,16 @@ static void grow_a_block(void)
     tn_free(block);
 }
 
-/* The second round reuses the first's memory, which must not be taken for zero. */
+static void *take_zeroed(size_t size)
+{
+    void *block;
+    return granted(block = tn_calloc(1, size)) ? block : NULL;
+}
+
 static void *tour_heap(void *unused)
 {
     static const size_t sizes[] = {24, 700, 5000, 100000, 300000, 6 * MIB, 40 * MIB};
-    for (int round = 0; round < 2; round++) {
-        void *blocks[COUNT_OF(sizes)];
-        for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-            if (!granted(blocks[i] = tn_calloc(1, sizes[i])))
-                continue;
-            REQUIRE(pattern_is_zero(blocks[i], checked(sizes[i])));
-            pattern_fill(blocks[i], checked(sizes[i]), i);
-        }
-        for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-            REQUIRE(!blocks[i] || pattern_holds(blocks[i], checked(sizes[i]), i));
-            errno = EDOM;
-            tn_free(blocks[i]);
-            REQUIRE(errno == EDOM);
-        }
-        tn_trim();
-    }
+    use_zeroed_blocks(sizes, COUNT_OF(sizes), take_zeroed, checked);
     grow_a_block();
     return unused;
 }
