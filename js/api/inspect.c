@@ -142,12 +142,12 @@ static void head_wrapper(js_runtime *rt, js_builder *out, const js_wrapper *wrap
 static bool head_self_sufficient(js_runtime *rt, js_builder *out, js_object *object)
 {
     js_class class = js_class_of(object);
-    js_string *stack = handmade_stack(rt, object);
+    js_string *stack;
     if (js_is_callable(js_cell(object)))
         head_function(rt, out, object);
     else if (class == JS_CLASS_ERROR)
         head_error(rt, out, (js_error *)object);
-    else if (stack)
+    else if ((stack = handmade_stack(rt, object)))
         js_builder_add_string(rt, out, stack);
     else if (class == JS_CLASS_DATE)
         head_date(rt, out, (js_date *)object);
