@@ -17,7 +17,7 @@ function(tenure_add_objects name)
     set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON
                           C_VISIBILITY_PRESET hidden INTERPROCEDURAL_OPTIMIZATION OFF)
     target_compile_options(${name} PRIVATE -ftls-model=initial-exec -fno-semantic-interposition
-                           -fno-plt -fno-stack-protector -fno-lto ${TENURE_ALIGN_BRANCHES})
+                           -fdata-sections -fno-plt -fno-stack-protector -fno-lto ${TENURE_ALIGN_BRANCHES})
 endfunction()
 
 # gcc's induction variables can leave a loop holding only a pointer outside the object that it
@@ -89,8 +89,10 @@ if(NOT TENURE_SANITIZE)
     target_compile_options(tenure_preload PRIVATE -fexceptions -fno-builtin)
 
     tenure_add_shared(tenure_malloc $<TARGET_OBJECTS:tenure_preload>)
-    # Two mappings in place of four: every program that it is preloaded into starts sooner.
-    target_link_options(tenure_malloc PRIVATE LINKER:-z,initfirst,-z,noseparate-code)
+    # Two mappings in place of four, and the small variables on one page: every program that it is
+    # preloaded into starts sooner.
+    target_link_options(tenure_malloc PRIVATE
+                        LINKER:-z,initfirst,-z,noseparate-code,--sort-section=alignment)
     set_target_properties(tenure_malloc PROPERTIES OUTPUT_NAME tenure-malloc EXPORT_NAME malloc)
     add_library(tenure::malloc ALIAS tenure_malloc)
     add_dependencies(tenure_products tenure_malloc)

@@ -64,7 +64,7 @@ void flags_print_help(void)
         else if (spec->form == TN_FORM_SWITCH_OR_TEXT)
             printf("  --%s[=%s]", spec->flag, spec->noun);
         else
-            printf("  --%s %s", spec->flag, spec->noun ? spec->noun : nouns[spec->form]);
+            printf("  --%s %s", spec->flag, *spec->noun ? spec->noun : nouns[spec->form]);
         printf("  (%s, default %s)\n      %s\n", spec->variable,
                *spec->initial ? spec->initial : "none", spec->help);
     }

@@ -8,6 +8,10 @@
 #define TN_NOINLINE __attribute__((noinline))
 #define TN_COLD __attribute__((cold, noinline))
 
+/* For what every process runs as it starts or exits. The linker puts these together, beside the
+ * constructors, so that they cost one page fault. */
+#define TN_STARTUP __attribute__((section(".text.startup")))
+
 /* On a variable's declaration: reach it directly, not through the global offset table. */
 #define TN_HIDDEN __attribute__((visibility("hidden")))
 

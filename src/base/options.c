@@ -12,22 +12,23 @@
 #define PREFIX "TENURE_"
 
 const tn_option_spec tn_option_specs[TN_OPTION_COUNT] = {
-#define X(name, its_flag, its_form, its_initial, ...) \
-    {.variable = PREFIX #name,                        \
-     .flag = (its_flag),                              \
-     .form = TN_FORM_##its_form,                      \
-     .initial = (its_initial),                        \
+#define X(name, its_flag, its_form, its_initial, value, ...) \
+    {.variable = PREFIX #name,                               \
+     .flag = {its_flag},                                     \
+     .form = TN_FORM_##its_form,                             \
+     .initial = {its_initial},                               \
      .help = __VA_ARGS__},
     TN_OPTIONS(X)
 #undef X
 };
 
-tn_option_listener *tn_options_listener;
+size_t tn_option_values[TN_OPTION_COUNT] = {
+#define X(name, flag, form, initial, value, ...) (value),
+    TN_OPTIONS(X)
+#undef X
+};
 
-static struct {
-    size_t value;
-    bool is_known; /* set after `value` */
-} settings[TN_OPTION_COUNT];
+tn_option_listener *tn_options_listener;
 
 static const char *parse_form(const tn_option_spec *spec, const char *text, size_t *value)
 {
@@ -73,22 +74,6 @@ const char *tn_option_parse(tn_option option, const char *text, size_t *value)
     return NULL;
 }
 
-static void store(tn_option option, size_t value)
-{
-    TN_POKE(settings[option].value, value);
-    /* Release: pairs with the acquire in tn_option_get. */
-    __atomic_store_n(&settings[option].is_known, true, __ATOMIC_RELEASE);
-}
-
-size_t tn_option_get(tn_option option)
-{
-    if (TN_LIKELY(__atomic_load_n(&settings[option].is_known, __ATOMIC_ACQUIRE)))
-        return TN_PEEK(settings[option].value);
-    size_t value = 0;
-    tn_option_parse(option, tn_option_specs[option].initial, &value);
-    return value;
-}
-
 /* `name` need not end after its `length` letters. */
 static bool set(const char *name, size_t length, const char *text, char **entry)
 {
@@ -113,7 +98,7 @@ static bool set(const char *name, size_t length, const char *text, char **entry)
         tn_message("ignoring %.*s=%.100s: expected %s", shown, name, text, expected);
         return false;
     }
-    store(option, value);
+    TN_POKE(tn_option_values[option], value);
     if (tn_options_listener)
         tn_options_listener(option, text, entry);
     return true;
@@ -127,16 +112,29 @@ bool tn_set_option(const char *variable, const char *value)
     return false;
 }
 
-void tn_options_load(void)
+static bool is_privileged(void)
 {
-    for (tn_option option = 0; option < TN_OPTION_COUNT; option++)
-        store(option, tn_option_get(option));
     int saved_errno = errno;
-    bool is_privileged = getauxval(AT_SECURE);
+    bool is_secure = getauxval(AT_SECURE);
     errno = saved_errno;
-    for (char **entry = environ; !is_privileged && entry && *entry; entry++) {
-        const char *equals = strncmp(*entry, PREFIX, strlen(PREFIX)) ? NULL : strchr(*entry, '=');
-        if (equals)
+    return is_secure;
+}
+
+/* Not strncmp, whose page of libc a short program would otherwise never fault in. */
+TN_INLINE bool has_prefix(const char *entry)
+{
+#pragma GCC unroll 8
+    for (size_t i = 0; PREFIX[i]; i++)
+        if (entry[i] != PREFIX[i])
+            return false;
+    return true;
+}
+
+TN_STARTUP void tn_options_load(void)
+{
+    for (char **entry = environ; entry && *entry; entry++) {
+        const char *equals = has_prefix(*entry) ? strchr(*entry, '=') : NULL;
+        if (equals && !is_privileged())
             set(*entry, (size_t)(equals - *entry), equals + 1, entry);
     }
 }

@@ -16,7 +16,7 @@ size_t tn_debug_mode;
 const tn_drop_in *tn_debug_drop_in;
 static tn_system_allocator system_allocator;
 
-void tn_debug_start(size_t mode)
+TN_STARTUP void tn_debug_start(size_t mode)
 {
     if (mode == TN_DEBUG_HEAP_SYSTEM) {
         system_allocator = (tn_system_allocator){malloc, calloc, posix_memalign, free};

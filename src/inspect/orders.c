@@ -86,7 +86,7 @@ static void answer_signal(void)
     gc_heaps_visit(inspect_heap, &(gc_occasion){GC_WHILE_RUNNING});
 }
 
-void tn_orders_finish(void)
+TN_STARTUP void tn_orders_finish(void)
 {
     if (!TN_PEEK(has_any) || gc_thread_is_collecting()) /* a release hook may call exit */
         return;
@@ -212,7 +212,7 @@ void tn_orders_hear(tn_option option, const char *text, char **entry)
         start(option);
 }
 
-void tn_orders_start(void)
+TN_STARTUP void tn_orders_start(void)
 {
     for (tn_option option = 0; option < TN_OPTION_COUNT; option++)
         if (is_ordered[option])

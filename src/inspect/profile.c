@@ -3,9 +3,9 @@
 #include "inspect/writers.h"
 
 #include "inspect/sites.h"
+#include "os/clock.h"
 
 #include <errno.h>
-#include <time.h>
 
 enum {
     SAMPLE_TYPE = 1,
@@ -86,7 +86,7 @@ static void put_heading(tn_output *out, tn_sites *sites)
     put_value_type(out, sites, PERIOD_TYPE, "space", "bytes");
     message m = {0};
     add_number(&m, PERIOD, TN_PEEK(tn_sample_period));
-    add_number(&m, TIME_NS, (uint64_t)time(NULL) * 1000000000);
+    add_number(&m, TIME_NS, tn_os_wall_ns());
     add_number(&m, DEFAULT_SAMPLE_TYPE, tn_sites_add_text(sites, "inuse_space"));
     tn_put_bytes(out, m.bytes, m.length);
 }

@@ -34,7 +34,7 @@ static void start_debug_heap(void)
     tn_debug_start(mode);
 }
 
-__attribute__((weak)) void tn_impl_init(void)
+TN_STARTUP __attribute__((weak)) void tn_impl_init(void)
 {
     static const tn_client *const clients[] = {&tn_gc_client,   &tn_heap_client,    &tn_zone_client,
                                                &tn_code_client, &tn_inspect_client, NULL};

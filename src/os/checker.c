@@ -36,7 +36,7 @@ static uintptr_t ask_memcheck(const void *start, size_t size, tn_access access)
     return answer;
 }
 
-void tn_checker_find(void)
+TN_STARTUP void tn_checker_find(void)
 {
     tn_checker_is_present =
         __asan_poison_memory_region || ask_memcheck(&tn_checker_is_present, 1, TN_ACCESS_FULL);

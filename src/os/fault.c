@@ -1,5 +1,7 @@
 #include "os/fault.h"
 
+#include "base/attributes.h"
+
 #include <stdatomic.h>
 
 static atomic_uint armed_calls;
@@ -18,7 +20,7 @@ bool tn_fault_disarm(void)
     return atomic_exchange(&armed_calls, 0) && countdown <= 0;
 }
 
-bool tn_fault_strikes(tn_call call)
+TN_STARTUP bool tn_fault_strikes(tn_call call)
 {
     if (!(armed_calls & call))
         return false;

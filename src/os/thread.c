@@ -43,7 +43,7 @@ static void on_exit_of_thread(void *unused)
     atomic_load (&exit_callback)();
 }
 
-void tn_os_on_thread_exit(void (*callback)(void))
+TN_STARTUP void tn_os_on_thread_exit(void (*callback)(void))
 {
     if (!tn_fault_strikes(TN_CALL_THREAD) && pthread_key_create(&exit_key, on_exit_of_thread) == 0)
         atomic_store(&exit_callback, callback);

@@ -93,7 +93,7 @@ static void after_fork_in_child(void)
             (*client)->forked();
 }
 
-void tn_clients_start(const tn_client *const *clients)
+TN_STARTUP void tn_clients_start(const tn_client *const *clients)
 {
     registered = clients;
     tn_os_on_thread_exit(exit_thread);

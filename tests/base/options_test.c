@@ -136,6 +136,21 @@ static void assert_child_says(child_body *body, const char *errors)
     assert_int_equal(result.status, 0);
 }
 
+static void test_each_default_is_what_its_text_says(void **state)
+{
+    (void)state;
+    static const size_t defaults[] = {
+#define X(name, flag, form, initial, value, ...) (value),
+        TN_OPTIONS(X)
+#undef X
+    };
+    for (tn_option option = 0; option < TN_OPTION_COUNT; option++) {
+        size_t value;
+        assert_null(tn_option_parse(option, tn_option_specs[option].initial, &value));
+        assert_int_equal(value, defaults[option]);
+    }
+}
+
 static void load_unknown_names(void *unused)
 {
     (void)unused;
@@ -202,6 +217,7 @@ int main(void)
         cmocka_unit_test(test_sizes_as_people_type_them),
         cmocka_unit_test(test_sizes_have_their_least),
         cmocka_unit_test(test_choices),
+        cmocka_unit_test(test_each_default_is_what_its_text_says),
         cmocka_unit_test(test_signals_as_people_type_them),
         cmocka_unit_test(test_a_word_for_a_switch_names_no_file),
         cmocka_unit_test(test_unknown_names_are_named),

@@ -106,7 +106,7 @@ static void the_manual_has_exactly_the_option_table(void **state)
                                                 [TN_FORM_SIGNAL] = " SIGNAL"};
         if (spec->form == TN_FORM_CHOICE)
             fprintf(stream, "| `--%s {%s}` |", spec->flag, spec->choices);
-        else if (spec->noun)
+        else if (*spec->noun)
             fprintf(stream, spec->form == TN_FORM_TEXT ? "| `--%s %s` |" : "| `--%s[=%s]` |",
                     spec->flag, spec->noun);
         else
