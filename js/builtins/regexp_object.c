@@ -4,6 +4,7 @@
 #include "builtins/regexp.h"
 #include "runtime/label.h"
 #include "runtime/machine_code.h"
+#include "runtime/span.h"
 
 enum { CACHE_SIZE = 256, MAX_CACHED_LENGTH = 4096, MAX_QUOTED_LENGTH = 60 };
 

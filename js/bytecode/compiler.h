@@ -159,7 +159,8 @@ bool js_constant_is_int(js_constant constant, int32_t *value);
 int32_t js_wrap_to_int32(double number);
 void js_load_constant(js_compiler *c, js_constant constant, js_register to);
 js_register js_special_operand(js_compiler *c, js_special special);
-js_chars js_concatenate(js_job *job, const js_chars *parts, uint32_t count);
+
+/* ---- types.c ---- */
 
 /* What an expression's form tells of its value. Each of the first three includes those before. */
 typedef enum js_static_type {

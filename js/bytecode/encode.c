@@ -1,4 +1,5 @@
 /* Gives a draft's instructions their final form, and makes the tables that depend on it. */
+#include "bytecode/draft.h"
 #include "bytecode/positions.h"
 
 /* A jump's distance is an int32. */

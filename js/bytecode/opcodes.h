@@ -5,8 +5,8 @@
  * heap are values in registers like any other, so a handler has no scope chain to unwind.
  *
  * An instruction is a run of 16-bit units. The first has the opcode in its low byte; its high byte
- * is 0 as compiled, and is where the interpreter notes the types that it has seen. The operands
- * follow in the order of the format, each of one unit, or of two, in the machine's byte order:
+ * has JS_STRICT_BIT, and the types that the interpreter has seen. The operands follow in the order
+ * of the format, each of one unit, or of two, in the machine's byte order:
  *
  *   one unit    r  a register that is read      w  one that is written    m  both
  *               R  two in a row, read           W  two in a row, written  M  both
@@ -22,7 +22,7 @@
  * each of the others does what a jump to the last would do.
  *
  * A variable in its temporal dead zone holds the hole, which only the instructions that say so
- * accept. Strictness is the function's, or else the instruction has JS_STRICT_BIT: see below.
+ * accept. Strictness is the function's, except where JS_STRICT_BIT says it: see below.
  */
 #ifndef JS_BYTECODE_OPCODES_H
 #define JS_BYTECODE_OPCODES_H
@@ -257,11 +257,7 @@ typedef enum js_member_flags {
     JS_MEMBER_COMPUTED = 8 /* the function takes its name from the key */
 } js_member_flags;
 
-typedef enum js_thrown_kind {
-    JS_THROWN_TYPE_ERROR,
-    JS_THROWN_REFERENCE_ERROR,
-    JS_THROWN_SYNTAX_ERROR
-} js_thrown_kind;
+typedef enum js_thrown_kind { JS_THROWN_TYPE_ERROR, JS_THROWN_REFERENCE_ERROR } js_thrown_kind;
 
 typedef enum js_resumption { JS_RESUME_NEXT, JS_RESUME_THROW, JS_RESUME_RETURN } js_resumption;
 

@@ -33,7 +33,6 @@ typedef enum js_pool_kind {
     JS_POOL_BIGINT,        /* `text` is the literal, with its prefix, but no `n` or separators */
     JS_POOL_PROPERTY_SITE, /* `text` is the name; one for each instruction */
     JS_POOL_GLOBAL_SITE,   /* likewise; may be shared by those that read, or that write */
-    JS_POOL_CALL_SITE,     /* these alone have no entry: their words start as zero */
     JS_POOL_FUNCTION,
     JS_POOL_KEYS,      /* `texts` are distinct names, none an index, at most JS_MAX_LITERAL_KEYS */
     JS_POOL_REGEXP,    /* `texts` are the pattern and the flags */
@@ -42,7 +41,8 @@ typedef enum js_pool_kind {
     JS_POOL_EVAL_SCOPE /* `enclosing` */
 } js_pool_kind;
 
-/* An entry takes one word of the pool, but for the sites. */
+/* An entry takes one word of the pool, but for the sites. A call site has no entry: its word starts
+ * as zero. */
 enum { JS_PROPERTY_SITE_WORDS = 4, JS_GLOBAL_SITE_WORDS = 2, JS_CALL_SITE_WORDS = 1 };
 enum { JS_MAX_LITERAL_KEYS = 64, JS_NO_SLOT = 0xffff };
 
@@ -65,7 +65,7 @@ typedef struct js_pool_entry {
     };
 } js_pool_entry;
 
-/* Offsets in units. An instruction's handler is the first in the list that covers it. */
+/* Offsets in units. A unit's handlers are in order, and their ranges do not overlap. */
 typedef struct js_handler {
     uint32_t start, end, target;
     uint32_t live_count; /* the target reads no register past so many; 0 if that is unknown */

@@ -93,6 +93,7 @@ void js_define_private(js_runtime *rt, js_object *object, js_key name, js_value 
     if (js_has_private(rt, js_cell(object), name))
         js_throw_type_error(rt, "Cannot initialize %s twice on the same object",
                             js_describe_key(rt, name));
+    /* js_add_own would take the key for a computed one, and make a dictionary sooner. */
     if (!object->shape->flags)
         js_next_shape(rt, object->shape, name, JS_WRITABLE, false);
     js_add_own(rt, object, name, value, JS_WRITABLE);

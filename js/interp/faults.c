@@ -28,9 +28,8 @@ void js_throw_dead_zone(js_runtime *rt)
 
 void js_throw_compiled_error(js_runtime *rt, js_thrown_kind kind, js_value message)
 {
-    static const js_builtin kinds[] = {[JS_THROWN_TYPE_ERROR] = JS_TYPE_ERROR,
-                                       [JS_THROWN_REFERENCE_ERROR] = JS_REFERENCE_ERROR,
-                                       [JS_THROWN_SYNTAX_ERROR] = JS_SYNTAX_ERROR};
+    static const js_builtin kinds[] = {
+        [JS_THROWN_TYPE_ERROR] = JS_TYPE_ERROR, [JS_THROWN_REFERENCE_ERROR] = JS_REFERENCE_ERROR};
     js_throw(rt, js_cell(js_new_error(rt, kinds[kind], js_as_string(message))));
 }
 

@@ -4,6 +4,7 @@
 #include "interp/tiers.h"
 #include "jit/graph/graph.h"
 #include "jit/helpers.h"
+#include "runtime/label.h"
 
 /* A few exits cost less than compiling again, and teach the interpreter more. */
 enum { EXITS_TO_DISCARD = 10, EAGER_EXITS_TO_DISCARD = 2 };
@@ -127,9 +128,8 @@ static void note_failure(js_runtime *rt, js_code *outermost, js_code *code,
 static void learn(js_runtime *rt, js_compiled *compiled, js_code *code, jit_exit_point *point)
 {
     if (rt->jit_options.traces && !point->has_failed) {
-        char name[256];
-        js_describe_code(code, point->origin_offset, name, sizeof name);
-        (void)fprintf(stderr, "deoptimized %s at %u: %s%s\n", name, point->origin_offset,
+        js_label_text name = js_label_of_code(code, point->origin_offset);
+        (void)fprintf(stderr, "deoptimized %s at %u: %s%s\n", name.text, point->origin_offset,
                       point->is_forced ? "forced" : js_guard_names[point->reason],
                       point->is_hoisted ? ", before the loop" : "");
     }

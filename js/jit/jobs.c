@@ -13,8 +13,9 @@
 #include "runtime/errors.h"
 #include "runtime/label.h"
 #include "runtime/machine_code.h"
+#include "runtime/span.h"
 
-enum { MOST_JOBS = 8, NAME_BYTES = 256 };
+enum { MOST_JOBS = 8 };
 
 /* It lies in its own zone. Between being posted and `is_done`, it is the worker's. */
 typedef struct job {
@@ -158,9 +159,8 @@ static js_value build(js_runtime *rt, void *context)
     jit_build(rt, &work->graph, work->code, work->entry, &references);
 
     if (rt->jit_options.prints_ir) {
-        char name[NAME_BYTES];
-        js_describe_code(work->code, work->entry, name, sizeof name);
-        (void)printf("graph of %s%s\n", name, entry_words(work->entry));
+        js_label_text name = js_label_of_code(work->code, work->entry);
+        (void)printf("graph of %s%s\n", name.text, entry_words(work->entry));
     }
     js_compiled *compiled = new_compiled(rt, work, &references);
     work->compiled = js_require_memory(rt, tn_handle_create(rt->mutator, compiled, TN_HANDLE_WEAK));
@@ -206,9 +206,8 @@ bool jit_is_busy(const js_runtime *rt)
 static void note_failure(js_runtime *rt, js_code *code)
 {
     if (rt->jit_options.traces) {
-        char name[NAME_BYTES];
-        js_describe_code(code, 0, name, sizeof name);
-        (void)fprintf(stderr, "refused %s: too large, or memory is short\n", name);
+        js_label_text name = js_label_of_code(code, 0);
+        (void)fprintf(stderr, "refused %s: too large, or memory is short\n", name.text);
     }
     code->discard_count = (uint8_t)JS_MIN(code->discard_count * 2 + 4, UINT8_MAX);
     js_cool(rt, code);
@@ -262,10 +261,10 @@ static bool take_output(js_runtime *rt, js_compiled *compiled, const job *work, 
 static void install(js_runtime *rt, js_compiled *compiled, const job *work)
 {
     js_code *code = compiled->code;
-    char name[NAME_BYTES] = "";
+    js_label_text name = {0};
     if (names_code(rt))
-        js_describe_code(code, compiled->entry, name, sizeof name);
-    if (!take_output(rt, compiled, work, name)) {
+        name = js_label_of_code(code, compiled->entry);
+    if (!take_output(rt, compiled, work, name.text)) {
         js_discard(rt, compiled, NULL);
         note_failure(rt, code);
         return;
@@ -278,7 +277,7 @@ static void install(js_runtime *rt, js_compiled *compiled, const job *work)
         code->machine_entry = work->target.is_called ? code->ready : rt->interpreter_entry;
     }
     if (rt->jit_options.traces)
-        (void)fprintf(stderr, "compiled %s%s: %zu bytes, %u inlined\n", name,
+        (void)fprintf(stderr, "compiled %s%s: %zu bytes, %u inlined\n", name.text,
                       entry_words(compiled->entry), work->output.code_bytes,
                       work->graph.frame_count - 1);
 }

@@ -1,5 +1,6 @@
 #include "regexp/reader.h"
 
+#include "text/numbers.h"
 #include "text/unicode.h"
 
 static uint32_t read_code_point(js_regexp_reader *reader)
@@ -31,10 +32,10 @@ static bool read_hex_digits(js_regexp_reader *reader, uint32_t count, uint32_t *
 {
     *value = 0;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t unit = js_regexp_peek(reader, i), letter = (unit | 0x20) - 'a';
-        if (unit - '0' >= 10 && letter >= 6)
+        unsigned digit = js_digit_value(js_regexp_peek(reader, i));
+        if (digit >= 16)
             return false;
-        *value = *value * 16 + (letter < 6 ? letter + 10 : unit - '0');
+        *value = *value * 16 + digit;
     }
     reader->at += count;
     return true;
@@ -229,11 +230,7 @@ js_chars js_regexp_read_group_name(js_regexp_reader *reader)
         if (!(length ? js_is_identifier_part(code) : js_is_identifier_start(code)))
             js_regexp_reject(reader, "invalid capture group name");
         units = js_regexp_reserve(reader->compiler, units, &capacity, length + 2, sizeof *units);
-        if (code > UINT16_MAX) {
-            units[length++] = (uint16_t)(0xd800 + ((code - 0x10000) >> 10));
-            code = 0xdc00 + (code & 0x3ff);
-        }
-        units[length++] = (uint16_t)code;
+        length += (uint32_t)js_utf16_encode_one(code, units + length);
     } while (!js_regexp_accept(reader, '>'));
     return (js_chars){.wide = units, .length = length, .is_wide = true};
 }

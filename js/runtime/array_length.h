@@ -4,6 +4,8 @@
 
 #include "runtime/array.h"
 
+JS_COLD _Noreturn void js_throw_invalid_array_length(js_runtime *rt);
+
 js_descriptor js_array_length_descriptor(const js_array *array);
 
 /* ArraySetLength. */

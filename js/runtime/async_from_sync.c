@@ -86,10 +86,7 @@ static js_value serve(js_runtime *rt, void *context)
         js_throw_type_error(rt, "The iterator has no throw method");
     }
     js_value result = js_call(rt, method, iterator, asked->call->argument_count > 0, &argument);
-    if (!js_is_object(result))
-        js_throw_type_error(rt, "The iterator's result is %s, which is not an object",
-                            js_describe(rt, result));
-    await_value(rt, asked, js_as_object(result));
+    await_value(rt, asked, js_require_result(rt, result));
     return JS_UNDEFINED;
 }
 

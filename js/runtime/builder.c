@@ -32,11 +32,9 @@ void js_builder_reserve(js_runtime *rt, js_builder *builder, uint64_t count, boo
 
 void js_builder_add_code_point(js_runtime *rt, js_builder *builder, uint32_t code)
 {
-    if (code > 0xffff) {
-        js_builder_add_unit(rt, builder, (uint16_t)(0xd800 + ((code - 0x10000) >> 10)));
-        code = 0xdc00 + (code & 0x3ff);
-    }
-    js_builder_add_unit(rt, builder, (uint16_t)code);
+    uint16_t units[2];
+    for (size_t i = 0, count = js_utf16_encode_one(code, units); i < count; i++)
+        js_builder_add_unit(rt, builder, units[i]);
 }
 
 void js_builder_add_chars(js_runtime *rt, js_builder *builder, js_chars chars)

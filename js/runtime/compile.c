@@ -4,6 +4,7 @@
 #include "runtime/errors.h"
 #include "runtime/label.h"
 #include "runtime/link.h"
+#include "runtime/span.h"
 
 static js_unit *try_compile(js_runtime *rt, const js_compilation *job, js_compile_error *error)
 {

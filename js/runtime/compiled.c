@@ -2,6 +2,7 @@
 
 #include "runtime/dictionary.h"
 #include "runtime/errors.h"
+#include "runtime/label.h"
 
 enum {
     FILTER_BITS = 1 << 16,
@@ -40,33 +41,6 @@ void js_cool(const js_runtime *rt, js_code *code)
     code->loop_budget = code->call_budget * (rt->jit_options.is_eager ? 1 : ITERATIONS_PER_CALL);
 }
 
-static int print_chars(char *text, size_t size, js_chars chars)
-{
-    uint32_t count = (uint32_t)JS_MIN(chars.length, size - 1);
-    for (uint32_t i = 0; i < count; i++) {
-        unsigned unit = js_chars_at(chars, i);
-        text[i] = (char)(unit >= ' ' && unit <= '~' ? unit : '?');
-    }
-    return (int)count;
-}
-
-void js_describe_code(const js_code *code, uint32_t offset, char *text, size_t size)
-{
-    const js_function_info *info = code->routine.info;
-    uint32_t caret = offset ? js_unit_position(code->unit, offset).caret : 0;
-    caret = JS_MAX(caret, info ? info->start : 0);
-    uint32_t line = js_line_at(code->source, caret);
-
-    char name[64], file[128];
-    const js_string *path = code->source->name;
-    bool is_flat = !(path->flags & (JS_STRING_ROPE | JS_STRING_SLICE));
-    int name_length =
-        print_chars(name, sizeof name,
-                    info && info->name.length ? info->name : js_chars_of_ascii("<anonymous>"));
-    int file_length = is_flat ? print_chars(file, sizeof file, js_flat_chars(path)) : 0;
-    (void)snprintf(text, size, "%.*s (%.*s:%u)", name_length, name, file_length, file, line);
-}
-
 static void unlist(js_runtime *rt, js_compiled *compiled)
 {
     void *holder = compiled->code;
@@ -84,11 +58,9 @@ void js_discard(js_runtime *rt, js_compiled *compiled, const char *why)
     js_code *code = compiled->code;
     if (compiled->state == JS_COMPILED_DISCARDED)
         return;
-    if (rt->jit_options.traces && why) {
-        char name[256];
-        js_describe_code(code, compiled->entry, name, sizeof name);
-        (void)fprintf(stderr, "invalidated %s: %s\n", name, why);
-    }
+    if (rt->jit_options.traces && why)
+        (void)fprintf(stderr, "invalidated %s: %s\n", js_label_of_code(code, compiled->entry).text,
+                      why);
     compiled->state = JS_COMPILED_DISCARDED;
     unlist(rt, compiled);
     if (code->discard_count < UINT8_MAX)

@@ -59,7 +59,4 @@ int32_t js_call_budget(const js_runtime *rt, const js_code *code);
 /* Sets how long `code` is to be interpreted before the compiler next looks at it. */
 void js_cool(const js_runtime *rt, js_code *code);
 
-/* "name (file:line)", cut to fit. In ASCII. Allocates no cell, and cannot throw. */
-void js_describe_code(const js_code *code, uint32_t offset, char *text, size_t size);
-
 #endif

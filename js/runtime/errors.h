@@ -18,6 +18,8 @@ struct js_catcher {
 
 JS_COLD _Noreturn void js_throw(js_runtime *rt, js_value value);
 
+enum { JS_MESSAGE_BYTES = 768 }; /* room for two of js_quote's longest, and the words around them */
+
 /* The format is printf's, and the text UTF-8. `kind` is JS_ERROR or one of its kin. A message
  * starts with a capital, unless its first word is code. */
 JS_COLD _Noreturn JS_PRINTF(3, 4) void js_throw_error(js_runtime *rt, js_builtin kind,
@@ -27,7 +29,7 @@ JS_COLD _Noreturn JS_PRINTF(3, 4) void js_throw_error(js_runtime *rt, js_builtin
 #define js_throw_range_error(rt, ...) js_throw_error(rt, JS_RANGE_ERROR, __VA_ARGS__)
 #define js_throw_syntax_error(rt, ...) js_throw_error(rt, JS_SYNTAX_ERROR, __VA_ARGS__)
 
-/* "Map.prototype.get called on undefined, which is not a Map", for the running native. */
+/* "get called on undefined, which is not a Map", for the running native. */
 JS_COLD _Noreturn void js_throw_wrong_this(js_runtime *rt, const char *expected);
 
 JS_COLD _Noreturn void js_throw_stack_overflow(js_runtime *rt);

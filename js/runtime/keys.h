@@ -1,21 +1,17 @@
-/* The keys that for-in visits. */
+/* Listing an object's own keys: what object.h does not declare. */
 #ifndef JS_RUNTIME_KEYS_H
 #define JS_RUNTIME_KEYS_H
 
 #include "runtime/object.h"
 
-/* A JS_CLASS_VALUES. */
-typedef struct js_enumeration {
-    js_object *object;
-    js_shape *shape; /* while the object has this, no key is gone and none is an index; or NULL */
-    js_key *keys;
-    js_value count; /* an int */
-} js_enumeration;
+/* Whether its shape names all its properties. */
+JS_INLINE bool js_has_only_slots(const js_object *object)
+{
+    return !(object->shape->flags & (JS_SHAPE_DICTIONARY | JS_SHAPE_EXOTIC_INDICES)) &&
+           !object->elements->capacity;
+}
 
-/* Of any value. */
-js_enumeration *js_new_enumeration(js_runtime *rt, js_value value);
-
-/* Key number `index` as a string, or the hole if it has been deleted since. */
-js_value js_enumeration_at(js_runtime *rt, const js_enumeration *enumeration, uint32_t index);
+/* The enumerable own keys that are no symbols. Shared if the object has only slots. */
+js_list js_enumerable_keys(js_runtime *rt, js_object *object);
 
 #endif

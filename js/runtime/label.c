@@ -1,12 +1,10 @@
 #include "runtime/label.h"
 
 #include <stdarg.h>
-#include <tenure/inspect.h>
 
-#include "platform/clock.h"
 #include "text/utf8.h"
 
-enum { MOST_ROPES = 48, ELLIPSIS = 0x2026, SHORTEST_SPAN_NS = 100000 };
+enum { MOST_ROPES = 48, ELLIPSIS = 0x2026 };
 
 static bool is_full(const js_label_text *label)
 {
@@ -24,8 +22,7 @@ void js_label_chars(js_label_text *label, js_chars chars)
     for (uint32_t i = 0; i < chars.length && !is_full(label); i++) {
         uint32_t code = js_chars_code_point_at(chars, i);
         i += code > 0xffff;
-        bool is_text = code && !js_is_lead_surrogate(code) && !js_is_trail_surrogate(code);
-        add_code_point(label, is_text ? code : JS_REPLACEMENT_CHARACTER);
+        add_code_point(label, code ? code : JS_REPLACEMENT_CHARACTER);
     }
 }
 
@@ -81,7 +78,8 @@ void js_label_unnamed(js_label_text *label, const js_code *code)
     js_label_format(label, ":%u)", js_line_in_code(code, 0));
 }
 
-void js_label_place(js_label_text *label, js_source *source, const js_function_info *info)
+static void add_place(js_label_text *label, const js_source *source, const js_function_info *info,
+                      uint32_t line)
 {
     if (info && info->name.length)
         js_label_chars(label, info->name);
@@ -89,16 +87,18 @@ void js_label_place(js_label_text *label, js_source *source, const js_function_i
         js_label_ascii(label, info ? "(anonymous)" : "(top level)");
     js_label_ascii(label, " (");
     js_label_string(label, source->name);
-    js_label_format(label, ":%u)", info ? js_line_at(source, info->start) : 1);
+    js_label_format(label, ":%u)", line);
 }
 
-js_span js_span_begin(void)
+void js_label_place(js_label_text *label, js_source *source, const js_function_info *info)
 {
-    uint64_t start = tn_tracing_now();
-    return (js_span){start, start ? js_clock_monotonic_ns() : 0};
+    add_place(label, source, info, info ? js_line_at(source, info->start) : 1);
 }
 
-bool js_span_matters(js_span span)
+js_label_text js_label_of_code(const js_code *code, uint32_t offset)
 {
-    return span.start && js_clock_monotonic_ns() - span.clock_ns >= SHORTEST_SPAN_NS;
+    js_label_text label = {0};
+    add_place(&label, code->source, code->routine.info,
+              js_line_in_code(code, offset ? offset + 1 : 0));
+    return label;
 }

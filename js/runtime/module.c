@@ -146,13 +146,13 @@ js_object *js_run_module(js_runtime *rt, js_module *module)
 }
 
 /* A JS_CLASS_VALUES. */
-typedef struct import {
+typedef struct import_request {
     js_value promise, specifier, referrer, realm;
-} import;
+} import_request;
 
 static js_value continue_import(js_runtime *rt, void *context)
 {
-    const import *asked = context;
+    const import_request *asked = context;
     js_push_realm(rt, js_as_cell(asked->realm));
     js_module *module = load(rt, js_as_string(asked->specifier), js_as_cell(asked->referrer));
     load_and_link(rt, module);
@@ -184,7 +184,8 @@ js_object *js_import(js_runtime *rt, js_source *source, js_value specifier)
         js_reject_promise(rt, promise, text);
         return promise;
     }
-import words = {js_cell(promise), text, js_cell(source ? source->referrer:NULL), js_cell(js_current_realm(rt)) };
+    import_request words = {js_cell(promise), text, js_cell(source ? source->referrer : NULL),
+                            js_cell(js_current_realm(rt))};
     js_value *asked = js_new_values(rt, sizeof words / sizeof *asked);
     js_store_values(rt, asked, asked, &words.promise, sizeof words / sizeof *asked);
     js_add_job(rt, import_job, js_cell(asked), js_cell(promise), JS_HOLE);

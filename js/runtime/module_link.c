@@ -104,7 +104,7 @@ static resolution require(js_runtime *rt, const js_module *module, const js_modu
     if (found.module)
         return found;
     js_value specifier = js_cell(js_new_string(rt, js_info_of(module)->requests[entry->request]));
-    char message[256];
+    char message[JS_MESSAGE_BYTES];
     snprintf(message, sizeof message, "The module %s has %s export named %s",
              js_describe(rt, specifier), found.is_ambiguous ? "more than one" : "no",
              js_describe(rt, js_cell(js_new_string(rt, entry->import_name))));

@@ -133,7 +133,7 @@ struct js_exotic {
     js_list (*own_keys)(js_runtime *rt, js_object *object);
 };
 
-/* For exotic methods to fall back on. These four see only what the object itself stores. */
+/* For exotic methods to fall back on. These five see only what the object itself stores. */
 bool js_ordinary_get_own(js_runtime *rt, js_object *object, js_key key, js_descriptor *found);
 bool js_ordinary_define_own(js_runtime *rt, js_object *object, js_key key,
                             const js_descriptor *wanted);

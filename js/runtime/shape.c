@@ -58,7 +58,7 @@ js_shape *js_root_shape(js_runtime *rt, js_class class, js_object *prototype,
 js_shape *js_new_trial_shape(js_runtime *rt, js_object *prototype)
 {
     js_shape *root =
-        new_root(rt, JS_CLASS_OBJECT, prototype, TRIAL_CAPACITY, 0, mix(++rt->symbol_count, 0));
+        new_root(rt, JS_CLASS_OBJECT, prototype, TRIAL_CAPACITY, 0, mix(++rt->hash_serial, 0));
     root->trial_count = TRIAL_COUNT;
     return root;
 }

@@ -80,7 +80,7 @@ typedef struct js_roots {
     js_code *thrown_in;      /* ...and where, for a value that has no trace of its own */
     js_object *joining;      /* the arrays that Array.prototype.join is inside, as an array */
     js_value *pattern_cache; /* compiled regular expressions, by source and flags */
-    js_value *jobs;          /* see promise.h */
+    js_value *jobs;          /* see jobs.c */
     struct js_weak_ref *kept_alive; /* those that keep their targets until the job ends */
     struct js_cleanup *cleanup;     /* FinalizationRegistry's work */
     js_value *assumers;             /* see compiled.c */
@@ -156,8 +156,8 @@ struct js_runtime {
 
     uint32_t thrown_at; /* an offset in roots.thrown_in */
     uint32_t job_head, job_count;
-    uint64_t module_clock; /* numbers the walks over modules, and what they visit */
-    uint32_t symbol_count;
+    uint64_t module_clock;    /* numbers the walks over modules, and what they visit */
+    uint32_t hash_serial;     /* numbers symbols and constructors' shapes, for their hashes */
     uint64_t random_state[2]; /* zero until Math.random is first called */
     js_time_zone_cache time_zone;
     js_survey survey;

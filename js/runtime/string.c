@@ -65,7 +65,7 @@ js_symbol *js_new_symbol(js_runtime *rt, js_value description)
 {
     js_symbol *symbol = js_new_cell(rt, JS_CLASS_SYMBOL);
     symbol->flags = JS_CELL_PRIMITIVE | JS_CELL_SYMBOL | JS_CELL_KEY;
-    symbol->hash = ++rt->symbol_count * 0x9e3779b1;
+    symbol->hash = ++rt->hash_serial * 0x9e3779b1;
     js_store(rt, symbol, &symbol->description, description);
     return symbol;
 }

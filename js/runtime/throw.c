@@ -5,8 +5,6 @@
 #include "runtime/errors.h"
 #include "runtime/stack.h"
 
-enum { LONGEST_MESSAGE = 512 };
-
 void js_throw(js_runtime *rt, js_value value)
 {
     rt->roots.exception = value;
@@ -17,7 +15,7 @@ void js_throw(js_runtime *rt, js_value value)
 
 void js_throw_error(js_runtime *rt, js_builtin kind, const char *format, ...)
 {
-    char message[LONGEST_MESSAGE];
+    char message[JS_MESSAGE_BYTES];
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(message, sizeof message, format, arguments);

@@ -21,11 +21,7 @@ static builder start_text(js_parser *p, uint32_t capacity)
 static void put(builder *text, uint32_t code)
 {
     text->all_bits |= code;
-    if (code > 0xffff) {
-        text->units[text->length++] = (uint16_t)(0xd800 + ((code - 0x10000) >> 10));
-        code = 0xdc00 + (code & 0x3ff);
-    }
-    text->units[text->length++] = (uint16_t)code;
+    text->length += (uint32_t)js_utf16_encode_one(code, text->units + text->length);
 }
 
 static js_chars finish_text(js_parser *p, const builder *text)

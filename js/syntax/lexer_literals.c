@@ -36,12 +36,6 @@ static uint32_t skip_fraction_and_exponent(js_parser *p, uint32_t at)
     return skip_digits(p, at + (sign == '+' || sign == '-'), 10);
 }
 
-static unsigned radix_of_prefix(uint32_t letter)
-{
-    letter |= 0x20;
-    return letter == 'x' ? 16 : letter == 'o' ? 8 : letter == 'b' ? 2 : 0;
-}
-
 /* Each of these sets the token's value or makes it a BigInt, and returns its end. */
 
 static uint32_t lex_bigint_suffix(js_parser *p, uint32_t at)
@@ -103,8 +97,8 @@ void js_lex_number(js_parser *p)
     p->token.kind = JS_TOKEN_NUMBER;
     p->token.is_irregular = false;
     uint32_t second = js_source_at(p, start) == '0' ? js_source_at(p, start + 1) : 0;
-    if (radix_of_prefix(second))
-        end = lex_prefixed(p, start, radix_of_prefix(second));
+    if (js_radix_of_letter(second))
+        end = lex_prefixed(p, start, js_radix_of_letter(second));
     else if (second - '0' < 10)
         end = lex_legacy(p, start);
     else

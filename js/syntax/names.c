@@ -1,7 +1,7 @@
 /* The table of a parse's names, which also knows the keywords. */
 #include "syntax/parser.h"
 
-enum { FIRST_TABLE_SIZE = 128, FIRST_VECTOR_CAPACITY = 32, MAX_WORD_SIZE = sizeof "constructor" };
+enum { FIRST_TABLE_SIZE = 128, MAX_WORD_SIZE = sizeof "constructor" };
 
 static const char token_texts[JS_TOKEN_COUNT][MAX_WORD_SIZE] = {
 #define X(name, text) [JS_TOKEN_##name] = text,
@@ -76,7 +76,7 @@ static void resize_table(js_parser *p, uint32_t size)
             insert(p, old[i]);
 }
 
-js_name *js_add_name(js_parser *p, js_chars text, uint32_t hash, bool must_copy)
+static JS_NOINLINE js_name *add_name(js_parser *p, js_chars text, uint32_t hash, bool must_copy)
 {
     if (++p->name_count > p->name_mask / 2)
         resize_table(p, 2 * (p->name_mask + 1));
@@ -97,7 +97,7 @@ js_name *js_intern_name(js_parser *p, js_chars text, bool must_copy)
     for (uint32_t index = hash;; index++) {
         js_name *name = p->names[index & p->name_mask];
         if (!name)
-            return js_add_name(p, text, hash, must_copy);
+            return add_name(p, text, hash, must_copy);
         if (name->hash == hash && js_chars_equal(name->text, text))
             return name;
     }
@@ -113,17 +113,4 @@ void js_names_start(js_parser *p)
         p->internal_names[i].hash = i;
         p->internal_names[i].token = JS_TOKEN_IDENTIFIER;
     }
-}
-
-void js_vector_reserve(js_parser *p, js_vector *vector, size_t item_size, size_t count)
-{
-    size_t capacity = JS_MAX(count + count / 2, FIRST_VECTOR_CAPACITY);
-    void *items = capacity > UINT32_MAX
-                      ? NULL
-                      : tn_zone_realloc(p->name_zone, vector->items, vector->capacity * item_size,
-                                        capacity * item_size);
-    if (!items)
-        js_fail_memory(p);
-    vector->items = items;
-    vector->capacity = (uint32_t)capacity;
 }

@@ -233,7 +233,7 @@ JS_INLINE void *js_vector_extend(js_parser *p, js_vector *vector, size_t item_si
 void js_names_start(js_parser *p);
 /* `text` lasts as long as the source, unless `must_copy`. */
 js_name *js_intern_name(js_parser *p, js_chars text, bool must_copy);
-js_name *js_add_name(js_parser *p, js_chars text, uint32_t hash, bool must_copy);
+
 /* Empty for the kinds whose text varies. */
 const char *js_token_text(js_token_kind kind);
 

@@ -107,12 +107,8 @@ static js_chars with_prefix(js_parser *p, const char *prefix, js_chars text)
     uint32_t prefix_length = (uint32_t)strlen(prefix);
     js_chars joined = {.length = prefix_length + text.length, .is_wide = text.is_wide};
     uint8_t *bytes = js_parser_allocate(p, p->zone, (size_t)joined.length << text.is_wide);
-    for (uint32_t i = 0; i < prefix_length; i++) {
-        if (text.is_wide)
-            ((uint16_t *)(void *)bytes)[i] = (uint8_t)prefix[i];
-        else
-            bytes[i] = (uint8_t)prefix[i];
-    }
+    for (uint32_t i = 0; i < prefix_length; i++)
+        js_store_unit(bytes, text.is_wide, i, (uint8_t)prefix[i]);
     memcpy(bytes + (prefix_length << text.is_wide), text.data, (size_t)text.length << text.is_wide);
     joined.narrow = bytes;
     return joined;

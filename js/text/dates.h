@@ -13,7 +13,7 @@ enum {
 };
 
 /* In the order of the Date constructor's arguments. Months count from 0, and days from 1. */
-typedef enum {
+enum {
     JS_DATE_YEAR,
     JS_DATE_MONTH,
     JS_DATE_DAY,
@@ -23,7 +23,7 @@ typedef enum {
     JS_DATE_MILLISECOND,
     JS_DATE_WEEKDAY, /* 0 is Sunday; follows from the others */
     JS_DATE_FIELD_COUNT,
-} js_date_field;
+};
 
 /* `time` is within a few days of the range of a Date. */
 void js_date_split(int64_t time, int32_t fields[JS_DATE_FIELD_COUNT]);

@@ -43,10 +43,7 @@ uint32_t js_skip_digits(js_chars chars, uint32_t start, unsigned radix, js_halt 
 
 unsigned js_radix_of_prefix(js_chars chars)
 {
-    if (peek(chars, 0) != '0')
-        return 0;
-    uint32_t letter = peek(chars, 1) | 0x20;
-    return letter == 'x' ? 16 : letter == 'o' ? 8 : letter == 'b' ? 2 : 0;
+    return peek(chars, 0) == '0' ? js_radix_of_letter(peek(chars, 1)) : 0;
 }
 
 js_chars js_chars_trim(js_chars chars, js_halt *halt)

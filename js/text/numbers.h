@@ -62,7 +62,14 @@ double js_parse_radix(js_chars digits, unsigned radix, js_halt *halt);
 /* Without white space and line terminators at either end. */
 js_chars js_chars_trim(js_chars chars, js_halt *halt);
 
-/* 16, 8 or 2 if `chars` starts with 0x, 0o or 0b in either case, and otherwise 0. */
+/* 16, 8 or 2 for x, o or b in either case, and otherwise 0. */
+JS_INLINE unsigned js_radix_of_letter(uint32_t letter)
+{
+    letter |= 0x20;
+    return letter == 'x' ? 16 : letter == 'o' ? 8 : letter == 'b' ? 2 : 0;
+}
+
+/* The same, if `chars` starts with a zero and such a letter. */
 unsigned js_radix_of_prefix(js_chars chars);
 
 /* Where the digits in `radix` that begin at `start` end. */

@@ -37,7 +37,7 @@ uint32_t js_utf8_decode_one(const uint8_t **at, const uint8_t *end)
 
 js_utf8_measure js_utf8_measure_decoded(const char *bytes, size_t size)
 {
-    js_utf8_measure measure = {.is_ascii = true, .is_valid = true};
+    js_utf8_measure measure = {0};
     for (const uint8_t *at = (const uint8_t *)bytes, *end = at + size; at < end;) {
         if (*at < 0x80) {
             size_t run = js_ascii_prefix_length(at, (size_t)(end - at));
@@ -46,8 +46,6 @@ js_utf8_measure js_utf8_measure_decoded(const char *bytes, size_t size)
             continue;
         }
         uint32_t code = js_utf8_decode_one(&at, end);
-        measure.is_ascii = false;
-        measure.is_valid &= code != JS_UTF8_INVALID;
         measure.is_wide |= code > 0xff;
         measure.length += code > 0xffff && code != JS_UTF8_INVALID ? 2 : 1;
     }

@@ -12,8 +12,6 @@ enum { JS_REPLACEMENT_CHARACTER = 0xfffd, JS_UTF8_MAX_BYTES = 4 };
 typedef struct js_utf8_measure {
     size_t length; /* in code units */
     bool is_wide;  /* Latin-1 does not suffice */
-    bool is_ascii; /* the bytes are their own decoding */
-    bool is_valid; /* nothing is replaced */
 } js_utf8_measure;
 
 /* How many bytes come before the first above 0x7f. */

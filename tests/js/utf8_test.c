@@ -25,21 +25,20 @@ static void check_encoding(js_chars chars, const char *expected)
 static void decoding_takes_the_narrowest_width(void **state)
 {
     (void)state;
-    assert_true(check_decoding("plain", WIDE("plain")).is_ascii);
-    js_utf8_measure latin = check_decoding("café au lait", WIDE("café au lait"));
-    assert_true(latin.is_valid && !latin.is_ascii && !latin.is_wide);
+    assert_false(check_decoding("plain", WIDE("plain")).is_wide);
+    assert_false(check_decoding("café au lait", WIDE("café au lait")).is_wide);
     assert_true(check_decoding("a€\U0001f600z", WIDE("a€\U0001f600z")).is_wide);
 }
 
 static void each_maximal_invalid_part_is_replaced(void **state)
 {
     (void)state;
-    assert_false(check_decoding("\xc0\x80", WIDE("\ufffd\ufffd")).is_valid);
+    check_decoding("\xc0\x80", WIDE("\ufffd\ufffd"));
     check_decoding("\xe0\x9f\x80", WIDE("\ufffd\ufffd\ufffd"));
     check_decoding("\xed\xa0\x80", WIDE("\ufffd\ufffd\ufffd"));
     check_decoding("\xf4\x90", WIDE("\ufffd\ufffd"));
     check_decoding("\xf0\x9f\x98z\xe2\x82", WIDE("\ufffdz\ufffd"));
-    assert_true(check_decoding("\xef\xbf\xbd", WIDE("\ufffd")).is_valid);
+    check_decoding("\xef\xbf\xbd", WIDE("\ufffd"));
 }
 
 static void encoding_replaces_lone_surrogates(void **state)

@@ -1,6 +1,6 @@
 /* Loops over arrays and keys, and coroutines. See js_iteration for what the two registers hold. */
 #include "jit/build/builder.h"
-#include "runtime/keys.h"
+#include "runtime/enumeration.h"
 
 static bool iterates_plainly(jit_builder *b, const js_shape *array_shape)
 {
