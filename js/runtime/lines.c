@@ -10,7 +10,7 @@ typedef struct recent_line {
 } recent_line;
 
 struct js_line_index {
-    recent_line recent[RECENT_COUNT]; /* a function's positions can be read only from their start */
+    recent_line recent[RECENT_COUNT]; /* a profile keeps asking for the same few */
     uint32_t known_count;
     uint32_t breaks[]; /* before each stretch of STRIDE units, as far as has been needed */
 };
