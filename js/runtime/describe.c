@@ -8,9 +8,16 @@ const char *js_quote(js_runtime *rt, const char *before, js_chars text, const ch
 {
     js_builder builder = {0};
     js_builder_add_ascii(rt, &builder, before);
-    js_builder_add_chars(rt, &builder,
-                         js_chars_slice(text, 0, JS_MIN(text.length, LONGEST_QUOTATION)));
-    js_builder_add_ascii(rt, &builder, text.length > LONGEST_QUOTATION ? "..." : "");
+    uint32_t at = 0;
+    while (at < JS_MIN(text.length, LONGEST_QUOTATION)) {
+        uint32_t code = js_chars_code_point_at(text, at);
+        at += code > 0xffff ? 2 : 1;
+        if (code)
+            js_builder_add_code_point(rt, &builder, code);
+        else
+            js_builder_add_ascii(rt, &builder, "\\0");
+    }
+    js_builder_add_ascii(rt, &builder, at < text.length ? "..." : "");
     js_builder_add_ascii(rt, &builder, after);
     return js_string_to_utf8(rt, js_builder_finish(rt, &builder), NULL);
 }
