@@ -289,7 +289,7 @@ static inline tn_js_value tn_js_define_function(tn_js *js, tn_js_value object, c
 
 /* It outlasts the runtime, and its address tells its instances from all other values. */
 typedef struct tn_js_class {
-    const char *name;
+    const char *name; /* required */
 
     /* How many values each instance keeps. Unlike handles, slots keep nothing alive once the
      * instance is unreachable, so a cycle through them is collected. They start undefined. */
@@ -300,15 +300,26 @@ typedef struct tn_js_class {
     void (*finalize)(void *data);
 } tn_js_class;
 
+TN_API tn_js_value tn_impl_js_new_class(tn_js *js, const tn_js_class *host_class, size_t class_size,
+                                        tn_js_callback *construct, void *context);
+TN_API tn_js_value tn_impl_js_new_instance(tn_js *js, const tn_js_class *host_class,
+                                           size_t class_size, tn_js_value constructor, void *data);
+
 /* Returns a constructor, with an empty `prototype` for methods. Scripts may extend it. `construct`
  * is called only by `new`, and returns an object. */
-TN_API tn_js_value tn_js_new_class(tn_js *js, const tn_js_class *host_class,
-                                   tn_js_callback *construct, void *context);
+static inline tn_js_value tn_js_new_class(tn_js *js, const tn_js_class *host_class,
+                                          tn_js_callback *construct, void *context)
+{
+    return tn_impl_js_new_class(js, host_class, sizeof *host_class, construct, context);
+}
 
 /* Returns an instance that inherits from the `prototype` of `constructor`: that is `new_target` in
  * `construct`, and may be undefined. It owns `data`, which is finalized at once on failure. */
-TN_API tn_js_value tn_js_new_instance(tn_js *js, const tn_js_class *host_class,
-                                      tn_js_value constructor, void *data);
+static inline tn_js_value tn_js_new_instance(tn_js *js, const tn_js_class *host_class,
+                                             tn_js_value constructor, void *data)
+{
+    return tn_impl_js_new_instance(js, host_class, sizeof *host_class, constructor, data);
+}
 
 /* Returns the data of `value`; or NULL, with a TypeError, if it is no instance of that class. So
  * data that is itself NULL cannot be told from a failure. */

@@ -55,8 +55,12 @@ JS_INLINE js_string *js_string_of_text(js_runtime *rt, const char *text)
     return js_string_of_utf8(rt, text, strlen(text));
 }
 
-/* Copies a caller's options, which may be NULL or from another version, over zeroed ones. */
-void js_api_read_options(void *options, size_t size, const void *given, size_t given_size);
+/* Copies a caller's struct, which may be NULL or from another version, over a zeroed one. */
+JS_INLINE void js_api_read_sized(void *copy, size_t size, const void *given, size_t given_size)
+{
+    if (given)
+        memcpy(copy, given, JS_MIN(size, given_size));
+}
 
 extern const js_module_loader js_api_loader;
 void js_api_track_rejection(js_runtime *rt, js_object *promise);

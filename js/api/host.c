@@ -55,39 +55,45 @@ static js_value new_class(js_runtime *rt, const js_request *request)
     return js_cell(constructor);
 }
 
-tn_js_value tn_js_new_class(tn_js *js, const tn_js_class *host_class, tn_js_callback *construct,
-                            void *context)
+tn_js_value tn_impl_js_new_class(tn_js *js, const tn_js_class *given, size_t given_size,
+                                 tn_js_callback *construct, void *context)
 {
+    tn_js_class class = {0};
+    js_api_read_sized(&class, sizeof class, given, given_size);
     host_function host = {construct, context};
-    return js_api_try(js, new_class, &(js_request){.text = host_class->name, .pointer = &host});
+    return js_api_try(js, new_class, &(js_request){.text = class.name, .pointer = &host});
 }
 
 /* ---- Instances ---- */
 
+/* The request has the constructor, and the count of slots. */
 static js_value new_instance(js_runtime *rt, const js_request *request)
 {
-    const tn_js_class *class = request->pointer;
     if (request->subject != JS_UNDEFINED)
         js_require_callable(rt, request->subject);
     js_object *prototype = js_shape_for_new(rt, request->subject, JS_OBJECT)->prototype;
-    js_value *slots = class->slot_count ? js_new_values(rt, class->slot_count) : NULL;
+    js_value *slots = request->count ? js_new_values(rt, request->count) : NULL;
     js_host_object *made =
         js_new_instance(rt, js_root_shape(rt, JS_CLASS_HOST_OBJECT, prototype, 0, 0));
     js_store_cell(rt, made, &made->slots, slots);
-    made->class = class;
-    made->finalize = class->finalize;
-    made->data = request->result;
     return js_cell(made);
 }
 
-tn_js_value tn_js_new_instance(tn_js *js, const tn_js_class *host_class, tn_js_value constructor,
-                               void *data)
+tn_js_value tn_impl_js_new_instance(tn_js *js, const tn_js_class *given, size_t given_size,
+                                    tn_js_value constructor, void *data)
 {
-    js_request request = {.subject = constructor, .pointer = host_class, .result = data};
-    js_value made = constructor ? js_api_try(js, new_instance, &request) : constructor;
-    if (!made && host_class->finalize)
-        host_class->finalize(data);
-    return made;
+    tn_js_class class = {0};
+    js_api_read_sized(&class, sizeof class, given, given_size);
+    js_request request = {.subject = constructor, .count = class.slot_count};
+    js_host_object *made = constructor ? js_as_cell(js_api_try(js, new_instance, &request)) : NULL;
+    if (made) {
+        made->class = given;
+        made->finalize = class.finalize;
+        made->data = data;
+    } else if (class.finalize) {
+        class.finalize(data);
+    }
+    return js_cell(made);
 }
 
 static js_value refuse(js_runtime *rt, const js_request *request)
@@ -118,7 +124,7 @@ void *tn_js_data(tn_js *js, tn_js_value value, const tn_js_class *host_class)
 static js_host_object *instance_with_slot(tn_js *js, js_value value, unsigned slot)
 {
     js_host_object *self = instance_of(js, value, NULL);
-    if (!self || slot < self->class->slot_count)
+    if (!self || (self->slots && slot < js_values_count(self->slots)))
         return self;
     tn_js_throw_error(js, TN_JS_RANGE_ERROR, "%s has no slot %u", self->class->name, slot);
     return NULL;

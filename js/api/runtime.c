@@ -6,12 +6,6 @@
 #include "naming/naming.h"
 #include "platform/stack.h"
 
-void js_api_read_options(void *options, size_t size, const void *given, size_t given_size)
-{
-    if (given)
-        memcpy(options, given, JS_MIN(size, given_size));
-}
-
 /* The frame that it leaves is the bottom one, for the runtime's whole life. */
 static js_value start(js_runtime *rt, void *context)
 {
@@ -23,7 +17,7 @@ static js_value start(js_runtime *rt, void *context)
 tn_js *tn_impl_js_create(const tn_js_options *given, size_t given_size)
 {
     tn_js_options options = {0};
-    js_api_read_options(&options, sizeof options, given, given_size);
+    js_api_read_sized(&options, sizeof options, given, given_size);
     js_jit_options jit = {0};
     if (options.jit && !js_parse_jit_options(options.jit, &jit)) {
         errno = EINVAL;

@@ -85,7 +85,7 @@ tn_js_value tn_impl_js_compile(tn_js *js, const char *text, const tn_js_source_o
                                size_t given_size)
 {
     tn_js_source_options options = {0};
-    js_api_read_options(&options, sizeof options, given, given_size);
+    js_api_read_sized(&options, sizeof options, given, given_size);
     size_t size = options.size == TN_ZERO ? 0 : options.size ? options.size : strlen(text);
     js->rt->print = options.print;
     js->rt->print_to = options.print_to ? options.print_to : stdout;

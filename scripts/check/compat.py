@@ -13,7 +13,7 @@ RECORDED = Path("tests/compat/recorded")
 
 # The structs that may grow at their end: those whose size is passed along with them, and those that
 # only the library makes.
-MAY_GROW = re.compile(r"tn_(\w+_options|type_spec|usage|gc_stats"
+MAY_GROW = re.compile(r"tn_(\w+_options|type_spec|usage|gc_stats|js_class"
                       r"|zone|mutator|handle|cage|fast_paths|gc_event|js_arguments)")
 
 

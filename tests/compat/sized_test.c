@@ -117,6 +117,41 @@ static void the_engines_options_may_end_anywhere(void **state)
     }
     tn_js_destroy(js);
 }
+
+static void count_call(void *count)
+{
+    ++*(int *)count;
+}
+
+static tn_js_value give_object(tn_js *js, const tn_js_arguments *arguments)
+{
+    (void)arguments;
+    return tn_js_new_object(js);
+}
+
+static void a_class_may_end_after_its_name(void **state)
+{
+    (void)state;
+    const tn_js_class whole = {.name = "Old", .slot_count = 1, .finalize = count_call};
+    for (size_t size = offsetof(tn_js_class, slot_count); size <= sizeof whole; size += 8) {
+        const tn_js_class *cut = memcpy(cut_to(size), &whole, size);
+        int finalized_count = 0;
+        tn_js *js = TN_MUST(tn_js_create(NULL));
+        tn_js_value constructor = tn_impl_js_new_class(js, cut, size, give_object, NULL);
+        assert_string_equal(tn_js_to_text(js, tn_js_get(js, constructor, "name"), NULL), "Old");
+
+        tn_js_value made = tn_impl_js_new_instance(js, cut, size, constructor, &finalized_count);
+        assert_ptr_equal(tn_js_data(js, made, cut), &finalized_count);
+        bool has_slot = size > offsetof(tn_js_class, slot_count);
+        assert_int_equal(tn_js_get_slot(js, made, 0), has_slot ? TN_JS_UNDEFINED : TN_JS_EXCEPTION);
+        assert_int_equal(tn_js_get_slot(js, made, 1), TN_JS_EXCEPTION);
+
+        assert_int_equal(tn_impl_js_new_instance(js, cut, size, TN_JS_NULL, &finalized_count),
+                         TN_JS_EXCEPTION);
+        tn_js_destroy(js);
+        assert_int_equal(finalized_count, size > offsetof(tn_js_class, finalize) ? 2 : 0);
+    }
+}
 #endif
 
 int main(void)
@@ -128,6 +163,7 @@ int main(void)
         cmocka_unit_test(figures_fill_just_the_size),
 #ifdef HAS_ENGINE
         cmocka_unit_test(the_engines_options_may_end_anywhere),
+        cmocka_unit_test(a_class_may_end_after_its_name),
 #endif
     };
     return cmocka_run_group_tests(tests, map_guard, NULL);
