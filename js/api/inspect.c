@@ -13,20 +13,11 @@ enum { MAX_ITEMS = 100 };
 typedef struct inspector {
     js_runtime *rt;
     int depth;
-    js_list path;   /* the objects around the one in hand */
-    js_list cycles; /* those that something inside them refers to */
+    js_list path;   /* the objects around the one in hand, which `depth` keeps few */
+    js_map *cycles; /* numbers those that something inside them refers to; or NULL */
 } inspector;
 
 static void show(inspector *self, js_builder *out, js_value value);
-
-/* From 1; or 0 if it is absent. */
-static uint32_t place_in(const js_list *list, js_value value)
-{
-    for (uint32_t i = 0; i < list->count; i++)
-        if (list->items[i] == value)
-            return i + 1;
-    return 0;
-}
 
 static void add_number(js_runtime *rt, js_builder *out, const char *before, uint32_t number,
                        const char *after)
@@ -173,12 +164,11 @@ static bool is_list(js_class class)
 /* How many items it has, or -1 if it is no collection. */
 static int64_t size_of(const js_object *object)
 {
-    const js_typed_array *view = (const js_typed_array *)object;
     switch (js_class_of(object)) {
     case JS_CLASS_ARRAY:
         return ((const js_array *)object)->length;
     case JS_CLASS_TYPED_ARRAY:
-        return view->buffer->data ? view->length : 0;
+        return js_attached_length((const js_typed_array *)object);
     case JS_CLASS_MAP:
     case JS_CLASS_SET:
         return ((const js_map *)object)->size;
@@ -347,7 +337,6 @@ static void add_outcome(inspector *self, js_list *entries, const js_promise *pro
 static void add_contents(inspector *self, js_list *entries, js_object *object, const js_list *keys)
 {
     js_class class = js_class_of(object);
-    const js_array_buffer *buffer = (const js_array_buffer *)object;
     if (class == JS_CLASS_TYPED_ARRAY)
         add_typed_elements(self, entries, object);
     else if (is_list(class))
@@ -362,9 +351,10 @@ static void add_contents(inspector *self, js_list *entries, js_object *object, c
         add_labelled(self, entries, "<items unknown>", JS_HOLE);
     else if (class == JS_CLASS_ARRAY_BUFFER)
         add_labelled(self, entries,
-                     "byteLength: ", js_integer(buffer->data ? buffer->size_bytes : 0));
+                     "byteLength: ", js_integer(((js_array_buffer *)object)->size_bytes));
     else if (class == JS_CLASS_DATA_VIEW)
-        add_labelled(self, entries, "byteLength: ", js_integer(((js_typed_array *)object)->length));
+        add_labelled(self, entries,
+                     "byteLength: ", js_integer(js_attached_length((js_typed_array *)object)));
 }
 
 /* An error's heading has its name and message, and its causes are shown though they are hidden. */
@@ -421,6 +411,30 @@ static js_list entries_of(inspector *self, js_object *object)
 
 /* ---- Objects ---- */
 
+static bool is_on_path(const inspector *self, js_value object)
+{
+    for (uint32_t i = 0; i < self->path.count; i++)
+        if (self->path.items[i] == object)
+            return true;
+    return false;
+}
+
+/* From 1; or 0 if it is no part of a cycle. */
+static uint32_t cycle_number(const inspector *self, js_value object)
+{
+    const js_map_entry *entry = self->cycles ? js_map_find(self->rt, self->cycles, object) : NULL;
+    return entry ? (uint32_t)js_as_int(entry->value) : 0;
+}
+
+static void show_cycle(inspector *self, js_builder *out, js_value object)
+{
+    if (!self->cycles)
+        self->cycles = js_new_builtin(self->rt, JS_MAP);
+    if (!cycle_number(self, object))
+        js_map_put(self->rt, self->cycles, object, js_integer(self->cycles->size + 1));
+    add_number(self->rt, out, "[Circular *", cycle_number(self, object), "]");
+}
+
 static void show_object(inspector *self, js_builder *out, js_object *object)
 {
     js_runtime *rt = self->rt;
@@ -443,8 +457,9 @@ static void show_object(inspector *self, js_builder *out, js_object *object)
         js_builder_add_ascii(rt, &text, text.length ? " " : "");
         js_lay_out(rt, &text, &entries, is_list(js_class_of(object)), self->path.count);
     }
-    if (place_in(&self->cycles, js_cell(object)))
-        add_number(rt, out, "<ref *", place_in(&self->cycles, js_cell(object)), "> ");
+    uint32_t number = cycle_number(self, js_cell(object));
+    if (number)
+        add_number(rt, out, "<ref *", number, "> ");
     js_builder_add_string(rt, out, js_builder_finish(rt, &text));
 }
 
@@ -466,10 +481,8 @@ static void show(inspector *self, js_builder *out, js_value value)
         js_builder_add_ascii(rt, out, "<Revoked Proxy>");
     } else if (!js_is_object(target)) {
         js_show_primitive(rt, out, target);
-    } else if (place_in(&self->path, target)) {
-        if (!place_in(&self->cycles, target))
-            js_list_add(rt, &self->cycles, target);
-        add_number(rt, out, "[Circular *", place_in(&self->cycles, target), "]");
+    } else if (is_on_path(self, target)) {
+        show_cycle(self, out, target);
     } else {
         show_object(self, out, js_as_object(target));
     }

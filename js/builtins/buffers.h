@@ -18,6 +18,12 @@ JS_INLINE void js_require_attached(js_runtime *rt, const js_array_buffer *buffer
         js_throw_type_error(rt, "The buffer is detached");
 }
 
+/* Of a typed array or a DataView: 0 once its buffer is detached. */
+JS_INLINE uint32_t js_attached_length(const js_typed_array *view)
+{
+    return view->buffer->data ? view->length : 0;
+}
+
 /* On a new buffer. */
 js_typed_array *js_new_typed_array(js_runtime *rt, js_element_kind kind, int64_t length);
 

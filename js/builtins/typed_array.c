@@ -10,11 +10,6 @@ static js_value construct(js_runtime *rt, js_frame *call)
 
 /* ---- Getters ---- */
 
-static uint32_t attached_length(const js_typed_array *array)
-{
-    return array->buffer->data ? array->length : 0;
-}
-
 static js_value buffer_of(js_runtime *rt, js_frame *call)
 {
     return js_cell(js_this_typed_array(rt, call)->buffer);
@@ -22,13 +17,13 @@ static js_value buffer_of(js_runtime *rt, js_frame *call)
 
 static js_value length_of(js_runtime *rt, js_frame *call)
 {
-    return js_integer(attached_length(js_this_typed_array(rt, call)));
+    return js_integer(js_attached_length(js_this_typed_array(rt, call)));
 }
 
 static js_value byte_length(js_runtime *rt, js_frame *call)
 {
     const js_typed_array *self = js_this_typed_array(rt, call);
-    return js_integer((int64_t)js_size_of_elements(self->kind, attached_length(self)));
+    return js_integer((int64_t)js_size_of_elements(self->kind, js_attached_length(self)));
 }
 
 static js_value byte_offset(js_runtime *rt, js_frame *call)
@@ -125,7 +120,7 @@ static js_value slice(js_runtime *rt, js_frame *call)
 static js_value subarray(js_runtime *rt, js_frame *call)
 {
     js_typed_array *self = js_this_typed_array(rt, call);
-    int64_t length = attached_length(self);
+    int64_t length = js_attached_length(self);
     int64_t start = js_to_relative(rt, js_argument(call, 0), length, 0);
     int64_t end = js_to_relative(rt, js_argument(call, 1), length, length);
     return js_cell(js_typed_species_view(rt, self, start, JS_MAX(end - start, 0)));
