@@ -1,5 +1,6 @@
 /* The arguments of console.log, and the specifiers in its first. */
 #include "api/inspect.h"
+#include "builtins/library.h"
 #include "text/numbers.h"
 
 enum { DETAILED_DEPTH = 4 };
@@ -56,7 +57,7 @@ static size_t substitute(js_runtime *rt, js_builder *out, const js_value *values
     for (uint32_t i = 0; i < format.length; i++) {
         uint16_t unit = js_chars_at(format, i);
         uint16_t letter = unit == '%' && i + 1 < format.length ? js_chars_at(format, i + 1) : 0;
-        bool converts = letter && letter < 0x80 && strchr("sdifjoOc", letter) && used < count;
+        bool converts = js_is_among(letter, "sdifjoOc") && used < count;
         if (converts)
             js_builder_add_string(rt, out, convert(rt, letter, values[used++]));
         else

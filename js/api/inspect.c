@@ -3,7 +3,7 @@
 #include "api/inspect.h"
 #include "api/inspect_text.h"
 #include "builtins/date.h"
-#include "builtins/map_table.h"
+#include "builtins/map.h"
 #include "builtins/regexp.h"
 #include "builtins/typed_arrays.h"
 #include "runtime/promise.h"
@@ -112,12 +112,7 @@ static void head_regexp(js_runtime *rt, js_builder *out, const js_pattern *patte
     js_builder_add_unit(rt, out, '/');
     js_builder_add_string(rt, out, js_escape_pattern(rt, pattern->source));
     js_builder_add_unit(rt, out, '/');
-#define LETTER(NAME, letter, property) letter,
-    static const char letters[] = {JS_REGEXP_FLAGS(LETTER)};
-#undef LETTER
-    for (unsigned i = 0; i < sizeof letters; i++)
-        if (pattern->flags >> i & 1)
-            js_builder_add_unit(rt, out, (uint16_t)letters[i]);
+    js_builder_add_string(rt, out, js_spell_flags(rt, pattern->flags));
 }
 
 static void head_wrapper(js_runtime *rt, js_builder *out, const js_wrapper *wrapper)

@@ -1,4 +1,5 @@
 #include "api/inspect_text.h"
+#include "builtins/library.h"
 #include "text/unicode.h"
 
 enum {
@@ -68,11 +69,7 @@ void js_show_primitive(js_runtime *rt, js_builder *out, js_value value)
     if (js_is_string(value)) {
         show_string(rt, out, js_as_string(value));
     } else if (js_is_symbol(value)) {
-        js_value description = ((js_symbol *)js_as_cell(value))->description;
-        js_builder_add_ascii(rt, out, "Symbol(");
-        if (description != JS_UNDEFINED)
-            js_builder_add_string(rt, out, js_as_string(description));
-        js_builder_add_unit(rt, out, ')');
+        js_builder_add_string(rt, out, js_symbol_text(rt, js_as_cell(value)));
     } else {
         js_builder_add_ascii(rt, out, value == js_double(-0.0) ? "-" : "");
         js_builder_add_string(rt, out, js_to_string(rt, value));

@@ -209,14 +209,13 @@ static js_value to_json(js_runtime *rt, js_frame *call)
 
 static js_value to_primitive(js_runtime *rt, js_frame *call)
 {
-    if (!js_is_object(js_this(call)))
-        js_throw_wrong_this(rt, "an object");
+    js_object *self = js_this_object(rt, call);
     js_value hint = js_argument(call, 0);
     js_key name = js_is_string(hint) ? js_to_key(rt, hint) : JS_HOLE;
     if (name != JS_KEY(rt, number) && name != JS_KEY(rt, string) && name != JS_KEY(rt, default))
         js_throw_type_error(rt, "A hint must be \"number\", \"string\" or \"default\", not %s",
                             js_describe(rt, hint));
-    return js_ordinary_to_primitive(rt, js_as_object(js_this(call)),
+    return js_ordinary_to_primitive(rt, self,
                                     name == JS_KEY(rt, number) ? JS_HINT_NUMBER : JS_HINT_STRING);
 }
 

@@ -59,9 +59,7 @@ static js_string *headline(js_runtime *rt, js_object *error)
 
 static js_value to_string(js_runtime *rt, js_frame *call)
 {
-    if (!js_is_object(js_this(call)))
-        js_throw_wrong_this(rt, "an object");
-    return js_cell(headline(rt, js_as_object(js_this(call))));
+    return js_cell(headline(rt, js_this_object(rt, call)));
 }
 
 static js_value format_stack(js_runtime *rt, js_object *error, const js_value *trace)
@@ -96,13 +94,11 @@ static js_value get_stack(js_runtime *rt, js_frame *call)
 
 static js_value set_stack(js_runtime *rt, js_frame *call)
 {
-    js_value self = js_this(call);
-    if (!js_is_object(self))
-        js_throw_wrong_this(rt, "an object");
-    if (js_has_class(self, JS_CLASS_ERROR))
-        js_store(rt, js_as_cell(self), &((js_error *)self)->stack, js_argument(call, 0));
+    js_object *self = js_this_object(rt, call);
+    if (js_class_of(self) == JS_CLASS_ERROR)
+        js_store(rt, self, &((js_error *)self)->stack, js_argument(call, 0));
     else
-        js_create(rt, js_as_object(self), JS_KEY(rt, stack), js_argument(call, 0));
+        js_create(rt, self, JS_KEY(rt, stack), js_argument(call, 0));
     return JS_UNDEFINED;
 }
 

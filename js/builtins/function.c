@@ -141,7 +141,7 @@ static bool is_name_fit_to_show(js_chars name)
 {
     for (uint32_t i = 0; i < name.length; i++) {
         uint16_t unit = js_chars_at(name, i);
-        if (js_digit_value(unit) >= 36 && !(unit && unit < 0x80 && strchr("_$ [.]", unit)))
+        if (js_digit_value(unit) >= 36 && !js_is_among(unit, "_$ [.]"))
             return false;
     }
     return true;

@@ -1,4 +1,4 @@
-/* The built-ins, as the runtime is given them. */
+/* The built-ins, as the runtime is given them, and the few steps that unrelated ones share. */
 #ifndef JS_BUILTINS_LIBRARY_H
 #define JS_BUILTINS_LIBRARY_H
 
@@ -13,6 +13,20 @@ JS_BUILTINS(X)
 #undef X
 
 extern const js_library js_standard_library;
+
+/* `this`, for a method that works on any object. */
+JS_INLINE js_object *js_this_object(js_runtime *rt, const js_frame *call)
+{
+    if (!js_is_object(js_this(call)))
+        js_throw_wrong_this(rt, "an object");
+    return js_as_object(js_this(call));
+}
+
+/* Whether `code` is one of the ASCII characters in `choices`. */
+JS_INLINE bool js_is_among(uint32_t code, const char *choices)
+{
+    return code && code < 0x80 && strchr(choices, (int)code);
+}
 
 /* %Object.prototype.toString%, which Array.prototype.toString falls back on. */
 js_native js_object_to_string;

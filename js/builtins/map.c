@@ -1,6 +1,6 @@
 /* Map, Set and their iterators. */
+#include "builtins/map.h"
 #include "builtins/library.h"
-#include "builtins/map_table.h"
 #include "builtins/properties.h"
 
 /* A function that Map and Set share has the class of its `this` in the low byte of its variant. One
@@ -17,11 +17,6 @@ JS_INLINE js_map *this_of_class(js_runtime *rt, const js_frame *call, js_class c
 JS_INLINE js_map *this_collection(js_runtime *rt, const js_frame *call)
 {
     return this_of_class(rt, call, (js_class)(uint8_t)js_callee(call)->variant);
-}
-
-JS_INLINE js_value value_of_entry(const js_map *map, const js_map_entry *entry)
-{
-    return js_class_of(map) == JS_CLASS_MAP ? entry->value : entry->key;
 }
 
 /* ---- Methods ---- */
@@ -74,7 +69,7 @@ static js_value for_each(js_runtime *rt, js_frame *call)
     js_map_cursor cursor = js_map_open(map);
     for (const js_map_entry *entry; (entry = js_map_step(map, &cursor));)
         js_call(rt, callback, js_argument(call, 1),
-                JS_ARGUMENTS(value_of_entry(map, entry), entry->key, js_cell(map)));
+                JS_ARGUMENTS(js_value_of_entry(map, entry), entry->key, js_cell(map)));
     return JS_UNDEFINED;
 }
 

@@ -1,7 +1,7 @@
 /* The Object constructor and its functions. */
 #include "builtins/object.h"
 #include "builtins/library.h"
-#include "builtins/map_table.h"
+#include "builtins/map.h"
 #include "builtins/properties.h"
 
 enum { USUAL_PROPERTY_COUNT = 4 };

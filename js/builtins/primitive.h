@@ -1,4 +1,4 @@
-/* What the built-ins for numbers, BigInts and booleans share. */
+/* What the built-ins for primitive values share. */
 #ifndef JS_BUILTINS_PRIMITIVE_H
 #define JS_BUILTINS_PRIMITIVE_H
 

@@ -13,16 +13,9 @@ static js_value construct(js_runtime *rt, js_frame *call)
     return own.promise;
 }
 
-static js_value this_object(js_runtime *rt, const js_frame *call)
-{
-    if (!js_is_object(js_this(call)))
-        js_throw_wrong_this(rt, "an object");
-    return js_this(call);
-}
-
 static js_value resolve(js_runtime *rt, js_frame *call)
 {
-    return js_promise_of(rt, this_object(rt, call), js_argument(call, 0));
+    return js_promise_of(rt, js_cell(js_this_object(rt, call)), js_argument(call, 0));
 }
 
 static js_value reject(js_runtime *rt, js_frame *call)
@@ -43,7 +36,7 @@ static js_value with_resolvers(js_runtime *rt, js_frame *call)
 
 static js_value attempt(js_runtime *rt, js_frame *call)
 {
-    js_capability capability = js_new_private_capability(rt, this_object(rt, call));
+    js_capability capability = js_new_private_capability(rt, js_cell(js_this_object(rt, call)));
     js_value result;
     bool is_success =
         js_try_call(rt, js_argument(call, 0), JS_UNDEFINED, JS_MAX(call->argument_count, 1) - 1,
@@ -81,7 +74,7 @@ static js_value run_finally(js_runtime *rt, js_frame *call)
 
 static js_value finally(js_runtime *rt, js_frame *call)
 {
-    js_value promise = this_object(rt, call), handler = js_argument(call, 0);
+    js_value promise = js_cell(js_this_object(rt, call)), handler = js_argument(call, 0);
     js_value constructor = js_species_constructor(rt, js_as_object(promise), JS_PROMISE);
     js_value handlers[] = {handler, handler};
     for (size_t i = 0; i < 2 && js_is_callable(handler); i++)

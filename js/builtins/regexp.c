@@ -1,8 +1,6 @@
 /* The RegExp constructor, its accessors and its tables. */
 #include "builtins/regexp.h"
 
-#include "builtins/string_patterns.h"
-
 const js_class_spec js_regexp_state_class = {
     .type = {.name = "RegExp state",
              .slot_names = "result_shape, untouched_shape, subject, input",
@@ -19,7 +17,7 @@ static const struct {
 #undef X
 };
 
-static js_string *spell_flags(js_runtime *rt, unsigned flags)
+js_string *js_spell_flags(js_runtime *rt, unsigned flags)
 {
     char letters[JS_REGEXP_FLAG_COUNT + 1] = {0}, *end = letters;
     for (int bit = 0; bit < JS_REGEXP_FLAG_COUNT; bit++)
@@ -100,13 +98,13 @@ static js_value get_flag(js_runtime *rt, js_frame *call)
 
 static js_value get_flags(js_runtime *rt, js_frame *call)
 {
-    js_object *regexp = js_this_regexp_like(rt, call);
+    js_object *regexp = js_this_object(rt, call);
     const js_regexp *untouched = js_as_untouched_regexp(rt, js_cell(regexp));
     unsigned flags = untouched ? untouched->pattern->flags : 0;
     for (int bit = 0; !untouched && bit < JS_REGEXP_FLAG_COUNT; bit++)
         if (js_to_boolean(js_get(rt, regexp, js_key_of_ascii(rt, flag_names[bit].property))))
             flags |= 1u << bit;
-    return js_cell(spell_flags(rt, flags));
+    return js_cell(js_spell_flags(rt, flags));
 }
 
 static js_value get_source(js_runtime *rt, js_frame *call)
@@ -121,7 +119,7 @@ static js_value get_source(js_runtime *rt, js_frame *call)
 
 static js_value to_string(js_runtime *rt, js_frame *call)
 {
-    js_object *regexp = js_this_regexp_like(rt, call);
+    js_object *regexp = js_this_object(rt, call);
     js_builder text = {0};
     js_builder_add_unit(rt, &text, '/');
     js_builder_add_string(rt, &text, js_to_string(rt, js_get(rt, regexp, JS_KEY(rt, source))));
@@ -133,7 +131,7 @@ static js_value to_string(js_runtime *rt, js_frame *call)
 static js_value run_method(js_runtime *rt, js_frame *call)
 {
     return js_run_pattern_method(rt, (js_pattern_method)js_callee(call)->variant,
-                                 js_this_regexp_like(rt, call), js_argument(call, 0),
+                                 js_this_object(rt, call), js_argument(call, 0),
                                  js_argument(call, 1));
 }
 

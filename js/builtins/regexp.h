@@ -86,12 +86,11 @@ JS_INLINE js_regexp *js_as_untouched_regexp(js_runtime *rt, js_value value)
                : NULL;
 }
 
-JS_INLINE js_object *js_this_regexp_like(js_runtime *rt, const js_frame *call)
-{
-    if (!js_is_object(js_this(call)))
-        js_throw_wrong_this(rt, "an object");
-    return js_as_object(js_this(call));
-}
+/* IsRegExp. */
+bool js_is_regexp(js_runtime *rt, js_value value);
+
+/* The letters of a pattern's `flags`. */
+js_string *js_spell_flags(js_runtime *rt, unsigned flags);
 
 /* ToString of the `flags` property. */
 js_string *js_get_regexp_flags(js_runtime *rt, js_object *regexp);

@@ -3,11 +3,6 @@
 
 #include "text/unicode.h"
 
-static bool is_among(uint32_t code, const char *choices)
-{
-    return code - 1 < 0x7f && strchr(choices, (int)code);
-}
-
 /* Adds what follows the backslash in an escape for `unit`. */
 static void add_escape_body(js_runtime *rt, js_builder *out, uint32_t unit)
 {
@@ -47,7 +42,7 @@ js_string *js_escape_pattern(js_runtime *rt, js_string *source)
 static bool needs_code(uint32_t code, bool is_first)
 {
     return (is_first && (code - '0' < 10 || (code | 0x20) - 'a' < 26)) ||
-           is_among(code, ",-=<>#&!%:;@~'`\"") || js_is_space_or_line_terminator(code) ||
+           js_is_among(code, ",-=<>#&!%:;@~'`\"") || js_is_space_or_line_terminator(code) ||
            js_is_lead_surrogate(code) || js_is_trail_surrogate(code);
 }
 
@@ -61,7 +56,7 @@ js_value js_regexp_escape_method(js_runtime *rt, js_frame *call)
     for (uint32_t i = 0; i < chars.length; js_poll(rt)) {
         uint32_t code = js_chars_code_point_at(chars, i);
         bool is_coded = needs_code(code, i == 0);
-        if (is_coded || is_among(code, "^$\\.*+?()[]{}|/"))
+        if (is_coded || js_is_among(code, "^$\\.*+?()[]{}|/"))
             js_builder_add_unit(rt, &out, '\\');
         if (is_coded)
             add_escape_body(rt, &out, code);

@@ -233,7 +233,7 @@ js_value js_regexp_exec_method(js_runtime *rt, js_frame *call)
 
 js_value js_regexp_test_method(js_runtime *rt, js_frame *call)
 {
-    js_object *self = js_this_regexp_like(rt, call);
+    js_object *self = js_this_object(rt, call);
     js_string *subject = js_to_string(rt, js_argument(call, 0));
     js_regexp *regexp = js_as_untouched_regexp(rt, js_this(call));
     if (!regexp)

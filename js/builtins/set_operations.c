@@ -1,7 +1,7 @@
 /* Set.prototype.union and its kin. The other operand is anything with `size`, `has` and `keys`, and
  * any call to it may change the receiver. Where it can, each goes through the smaller of the two.
  */
-#include "builtins/map_table.h"
+#include "builtins/map.h"
 #include "builtins/properties.h"
 
 typedef struct operands {

@@ -7,7 +7,4 @@
 js_native js_string_match, js_string_match_all, js_string_replace, js_string_replace_all,
     js_string_search, js_string_split;
 
-/* IsRegExp. */
-bool js_is_regexp(js_runtime *rt, js_value value);
-
 #endif

@@ -1,5 +1,5 @@
 /* The methods that look for one string in another. */
-#include "builtins/string_patterns.h"
+#include "builtins/regexp.h"
 #include "builtins/strings.h"
 
 static js_string *needle_that_is_no_regexp(js_runtime *rt, const js_frame *call)

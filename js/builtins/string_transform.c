@@ -1,5 +1,6 @@
 /* The methods that make a changed copy of a string. */
 #include "builtins/strings.h"
+#include "text/utf8.h"
 
 static void *unit_address(js_string *string, size_t index)
 {
@@ -170,7 +171,6 @@ js_value js_string_is_well_formed(js_runtime *rt, js_frame *call)
 
 js_value js_string_to_well_formed(js_runtime *rt, js_frame *call)
 {
-    enum { REPLACEMENT_CHARACTER = 0xfffd };
     js_string *self = js_this_string(rt, call);
     js_chars chars = js_string_chars(rt, self);
     uint32_t lone = find_lone_surrogate(rt, chars, 0);
@@ -179,7 +179,7 @@ js_value js_string_to_well_formed(js_runtime *rt, js_frame *call)
     js_string *result = js_new_blank_string(rt, chars.length, true);
     js_move_bytes(rt, result->data, chars.data, chars.length * sizeof *chars.wide);
     for (; lone < chars.length; lone = find_lone_surrogate(rt, chars, lone + 1)) {
-        js_store_unit(result->data, true, lone, REPLACEMENT_CHARACTER);
+        js_store_unit(result->data, true, lone, JS_REPLACEMENT_CHARACTER);
         js_poll(rt);
     }
     return js_cell(result);

@@ -1,5 +1,5 @@
 /* Symbol. */
-#include "builtins/library.h"
+#include "builtins/primitive.h"
 
 static js_value construct(js_runtime *rt, js_frame *call)
 {
@@ -36,14 +36,14 @@ static js_value key_for(js_runtime *rt, js_frame *call)
     return symbol->flags & JS_SYMBOL_REGISTERED ? symbol->description : JS_UNDEFINED;
 }
 
+static bool is_symbol(js_value value)
+{
+    return js_is_symbol(value);
+}
+
 static js_value value_of(js_runtime *rt, js_frame *call)
 {
-    js_value self = js_this(call);
-    if (js_has_class(self, JS_CLASS_WRAPPER))
-        self = ((js_wrapper *)self)->value;
-    if (!js_is_symbol(self))
-        js_throw_wrong_this(rt, "a symbol");
-    return self;
+    return js_this_primitive(rt, call, is_symbol, "a symbol");
 }
 
 static js_value get_description(js_runtime *rt, js_frame *call)

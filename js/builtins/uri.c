@@ -11,11 +11,6 @@
 typedef uint32_t rewriter(js_runtime *rt, js_builder *out, js_chars text, uint32_t index,
                           const char *marks);
 
-static bool is_among(uint32_t unit, const char *marks)
-{
-    return unit && unit < 0x80 && strchr(marks, (int)unit);
-}
-
 /* An encoder leaves letters, digits and `marks` alone, and a decoder all but percent signs. If that
  * is all there is, the result is the argument itself. */
 JS_INLINE js_value rewrite(js_runtime *rt, const js_frame *call, rewriter *rewrite_one,
@@ -28,7 +23,7 @@ JS_INLINE js_value rewrite(js_runtime *rt, const js_frame *call, rewriter *rewri
     for (uint32_t index = 0; index < text.length;) {
         js_poll(rt);
         uint32_t unit = js_chars_at(text, index);
-        if (is_encoder ? js_digit_value(unit) < 36 || is_among(unit, marks) : unit != '%') {
+        if (is_encoder ? js_digit_value(unit) < 36 || js_is_among(unit, marks) : unit != '%') {
             index++;
             continue;
         }
@@ -107,7 +102,7 @@ static uint32_t decode_one(js_runtime *rt, js_builder *out, js_chars text, uint3
     if (code == JS_UTF8_INVALID)
         js_throw_error(rt, JS_URI_ERROR, "The escapes at index %u are not valid UTF-8", index);
     uint32_t end = index + (uint32_t)(next - bytes) * ESCAPE_LENGTH;
-    if (is_among(code, marks))
+    if (js_is_among(code, marks))
         js_builder_add_chars(rt, out, js_chars_slice(text, index, end));
     else
         js_builder_add_code_point(rt, out, code);

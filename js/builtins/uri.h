@@ -5,7 +5,7 @@
 #include "builtins/library.h"
 
 /* The variant of an encoder or a decoder. */
-typedef enum { JS_WHOLE_URI, JS_URI_COMPONENT } js_uri_extent;
+enum { JS_WHOLE_URI, JS_URI_COMPONENT };
 
 js_native js_encode_uri, js_decode_uri, js_escape, js_unescape;
 

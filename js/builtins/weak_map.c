@@ -1,7 +1,7 @@
 /* WeakMap and WeakSet. */
 #include "builtins/weak_map.h"
 #include "builtins/library.h"
-#include "builtins/map_table.h"
+#include "builtins/map.h"
 
 /* ---- The table ---- */
 
@@ -89,9 +89,15 @@ bool js_weak_map_delete(js_runtime *rt, js_weak_map *map, js_value key)
     return entry;
 }
 
+static bool can_be_held_weakly(js_value value)
+{
+    return js_is_object(value) ||
+           (js_is_symbol(value) && !(js_cell_flags(value) & JS_SYMBOL_REGISTERED));
+}
+
 js_value js_require_weak_key(js_runtime *rt, js_value value, const char *what)
 {
-    if (!js_can_be_held_weakly(value))
+    if (!can_be_held_weakly(value))
         js_throw_type_error(rt, "%s must be an object or an unregistered symbol, not %s", what,
                             js_describe(rt, value));
     return value;
@@ -110,7 +116,7 @@ static js_value look_up(js_runtime *rt, const js_frame *call)
 {
     js_weak_map *map = this_collection(rt, call);
     js_value key = js_argument(call, 0);
-    return js_can_be_held_weakly(key) ? js_weak_map_get(rt, map, key) : JS_HOLE;
+    return can_be_held_weakly(key) ? js_weak_map_get(rt, map, key) : JS_HOLE;
 }
 
 static js_value get(js_runtime *rt, js_frame *call)
@@ -137,7 +143,7 @@ static js_value delete_key(js_runtime *rt, js_frame *call)
 {
     js_weak_map *map = this_collection(rt, call);
     js_value key = js_argument(call, 0);
-    return js_boolean(js_can_be_held_weakly(key) && js_weak_map_delete(rt, map, key));
+    return js_boolean(can_be_held_weakly(key) && js_weak_map_delete(rt, map, key));
 }
 
 static js_value construct_map(js_runtime *rt, js_frame *call)

@@ -19,14 +19,8 @@ typedef struct js_weak_map {
     uint32_t used;          /* how many hashes are not 0 */
 } js_weak_map;
 
-/* CanBeHeldWeakly, which every key below satisfies. */
-JS_INLINE bool js_can_be_held_weakly(js_value value)
-{
-    return js_is_object(value) ||
-           (js_is_symbol(value) && !(js_cell_flags(value) & JS_SYMBOL_REGISTERED));
-}
-
-/* Returns `value`, or throws a TypeError that names `what`. */
+/* CanBeHeldWeakly, which every key below satisfies. Returns `value`, or throws a TypeError that
+ * names `what`. */
 js_value js_require_weak_key(js_runtime *rt, js_value value, const char *what);
 
 /* The hole if it is absent. */
