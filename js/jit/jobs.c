@@ -193,6 +193,7 @@ static void post(js_runtime *rt, job *work)
     struct js_jit *jit = rt->jit;
     uint32_t posted = atomic_load_explicit(&jit->posted, memory_order_relaxed);
     jit->jobs[posted % MOST_JOBS] = work;
+    /* Release: pairs with the acquire in compile_next, which then sees the whole graph. */
     atomic_store_explicit(&jit->posted, posted + 1, memory_order_release);
     work_off(rt);
 }
@@ -288,6 +289,7 @@ void jit_install_finished(js_runtime *rt)
     for (; jit->installed != atomic_load_explicit(&jit->posted, memory_order_relaxed);
          jit->installed++) {
         job *work = jit->jobs[jit->installed % MOST_JOBS];
+        /* Acquire: pairs with the release in compile, so that its output is seen. */
         if (!atomic_load_explicit(&work->is_done, memory_order_acquire)) {
             work_off(rt); /* a fork leaves no worker */
             return;

@@ -4,8 +4,8 @@
 #include "runtime/function.h"
 
 enum {
-    RUNS_BETWEEN_LOOKS =
-        50, /* while it is being compiled, and before a loop's code is next entered */
+    /* While it is being compiled, and before a loop's code is next entered. */
+    RUNS_BETWEEN_LOOKS = 50,
     MOST_DISCARDS = 24,
     MOST_COMPILATIONS = 64
 };

@@ -17,10 +17,6 @@ typedef struct jit_allocator {
 
 enum { JIT_NEVER = INT32_MAX };
 
-#define JIT_EACH_REG(set, reg)                                                    \
-    for (js_reg_set reg##_left = (set); reg##_left; reg##_left &= reg##_left - 1) \
-        for (js_reg reg = (js_reg)__builtin_ctzll(reg##_left), reg##_once = 1; reg##_once--;)
-
 /* ---- registers.c ---- */
 
 js_reg_set jit_registers_for(const jit_allocator *a, const jit_node *value);

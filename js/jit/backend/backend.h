@@ -1,4 +1,4 @@
-/* From a graph to machine code. It uses no part of the runtime, and may run on any thread. */
+/* From a graph to machine code. It reads neither heap nor runtime, and may run on any thread. */
 #ifndef JS_JIT_BACKEND_BACKEND_H
 #define JS_JIT_BACKEND_BACKEND_H
 

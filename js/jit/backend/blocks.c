@@ -1,6 +1,5 @@
 /* The function as a whole: its entry, the order of its blocks and the jumps between them. */
 #include "interp/tiers.h"
-#include "jit/backend/allocator.h"
 #include "jit/backend/emitter.h"
 #include "runtime/errors.h"
 
@@ -98,7 +97,7 @@ static void clear_dead_places(jit_emitter *e, const jit_block *header)
 
     bool *is_live = JIT_NEW(e->graph, bool, placement->slot_count);
     for (uint32_t number = 1; number <= placement->number_count; number++)
-        if (jit_is_numbered_in(placed->live_in, number))
+        if (jit_set_has(placed->live_in, number))
             note_slot(e, is_live, placement->numbered[number]);
     JIT_EACH_PHI (header, phi)
         note_slot(e, is_live, phi);

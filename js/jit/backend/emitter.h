@@ -44,7 +44,7 @@ struct jit_emitter {
     struct jit_move *moves; /* room for jit_plan_edge */
     size_t move_capacity;
     jit_exit_table exits;
-    js_label node_end; /* likewise */
+    js_label node_end; /* 0 until jit_node_end is asked for it */
 };
 
 JS_INLINE const jit_placed *jit_placed_in(const jit_emitter *e, const jit_node *node)

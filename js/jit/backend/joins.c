@@ -10,8 +10,8 @@ static const jit_holders *exit_of(const jit_allocator *a, const jit_block *block
 
 static bool is_live_in(const jit_allocator *a, const jit_node *value)
 {
-    return value && jit_is_numbered_in(a->placement->blocks[a->block->number].live_in,
-                                       jit_placed_of(a->placement, value)->number);
+    return value && jit_set_has(a->placement->blocks[a->block->number].live_in,
+                                jit_placed_of(a->placement, value)->number);
 }
 
 static js_reg find(const jit_allocator *a, const jit_holders *holders, const jit_node *value)

@@ -45,8 +45,8 @@ static void count_use(finder *f, use found)
 /* Returns whether it is new there. */
 static bool add(uint64_t *set, uint32_t number)
 {
-    bool is_new = !jit_is_numbered_in(set, number);
-    set[number / 64] |= (uint64_t)1 << number % 64;
+    bool is_new = !jit_set_has(set, number);
+    jit_set_add(set, number);
     return is_new;
 }
 

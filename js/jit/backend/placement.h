@@ -74,11 +74,6 @@ JS_INLINE bool jit_is_value(const jit_node *node)
     return node && node->block;
 }
 
-JS_INLINE bool jit_is_numbered_in(const uint64_t *set, uint32_t number)
-{
-    return set[number / 64] >> number % 64 & 1;
-}
-
 /* A cold call goes through a stub that keeps every register. */
 JS_INLINE bool jit_clobbers(const jit_node *node)
 {
@@ -93,6 +88,10 @@ JS_INLINE uint32_t jit_way_into(const jit_block *block, const jit_block *predece
         way++;
     return way;
 }
+
+#define JIT_EACH_REG(set, reg)                                                    \
+    for (js_reg_set reg##_left = (set); reg##_left; reg##_left &= reg##_left - 1) \
+        for (js_reg reg = (js_reg)__builtin_ctzll(reg##_left), reg##_once = 1; reg##_once--;)
 
 #define JIT_EACH_STATE_VALUE(node, value)                                 \
     for (const jit_state *value##_state = (node)->state; value##_state;   \

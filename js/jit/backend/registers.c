@@ -129,7 +129,7 @@ static void release_dead(jit_allocator *a, uint32_t position)
     const uint64_t *live_out = a->placement->blocks[a->block->number].live_out;
     JIT_EACH_REG (a->held, reg) {
         const jit_placed *placed = jit_placed_of(a->placement, a->holders.of[reg]);
-        if (placed->last_use_here < position && !jit_is_numbered_in(live_out, placed->number))
+        if (placed->last_use_here < position && !jit_set_has(live_out, placed->number))
             release(a, reg);
     }
 }

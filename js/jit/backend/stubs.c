@@ -1,8 +1,8 @@
 /* The code that a runtime's compiled functions share. */
 #include <tenure/gc/jit.h>
 
-#include "jit/backend/allocator.h"
 #include "jit/backend/backend.h"
+#include "jit/backend/placement.h"
 #include "jit/helpers.h"
 
 enum { SAVED_BYTES = JS_REG_COUNT * 8 };

@@ -206,7 +206,6 @@ jit_node *jit_emit(jit_builder *b, jit_node *node);
 jit_node *jit_may_exit(jit_builder *b, jit_node *node, js_guard_kind reason);
 
 void jit_guard(jit_builder *b, jit_node *test, js_guard_kind reason);
-void jit_exit(jit_builder *b, js_guard_kind reason);
 
 /* For an instruction that has never run. Returns false if it is to be built anyway. */
 bool jit_exit_unreached(jit_builder *b);
@@ -342,8 +341,7 @@ void jit_build_generic(jit_builder *b);
 /* Hands the frame back to the interpreter, at this instruction. */
 void jit_build_suspension(jit_builder *b);
 
-/* ---- The instructions, by subject. Each returns false if it leaves one to the interpreter. ----
- */
+/* ---- The instructions, by subject. Each returns false to leave one to the interpreter. ---- */
 
 bool jit_build_variable(jit_builder *b, js_opcode opcode);
 bool jit_build_arithmetic(jit_builder *b, js_opcode opcode);
@@ -373,8 +371,8 @@ jit_node *jit_capacity_of(jit_builder *b, jit_node *elements);
 jit_place jit_item(jit_builder *b, jit_node *elements, jit_node *index);
 jit_node *jit_dense_at(jit_builder *b, jit_node *object, jit_node *index); /* guards that it is */
 void jit_guard_plain(jit_builder *b, jit_node *object);
-void jit_put_item(jit_builder *b, jit_node *object, jit_node *index,
-                  jit_node *value); /* if plain */
+/* For one that has been guarded to be plain. */
+void jit_put_item(jit_builder *b, jit_node *object, jit_node *index, jit_node *value);
 
 /* typed_arrays.c. `kinds` is a set of js_element_kind, and `value` NULL for a read. */
 jit_node *jit_access_typed(jit_builder *b, jit_node *array, unsigned kinds, jit_node *index,
@@ -389,10 +387,8 @@ jit_node *jit_character(jit_builder *b, jit_node *unit);
 jit_node *jit_string_at(jit_builder *b, jit_node *string, jit_node *index, bool is_character,
                         js_value otherwise);
 
-/* literals.c */
-jit_node *jit_new_array(jit_builder *b, uint32_t count, jit_node **values);
-
-/* For `Array(...)` and `new Array(...)`; or NULL if it is neither, or not of the simple kind. */
+/* literals.c. For `Array(...)` and `new Array(...)`; or NULL if it is neither, or not of the simple
+ * kind. */
 jit_node *jit_construct_array(jit_builder *b, jit_call call);
 
 /* calls.c. `target` is what the call's site has recorded, or JS_MANY_TARGETS. */

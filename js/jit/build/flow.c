@@ -19,7 +19,7 @@ typedef struct analysis {
 static void add(uint64_t *set, uint32_t first, uint32_t count)
 {
     for (uint32_t member = first; member < first + count; member++)
-        set[member / 64] |= (uint64_t)1 << member % 64;
+        jit_set_add(set, member);
 }
 
 static void find_instructions(jit_graph *graph, jit_flow *flow)

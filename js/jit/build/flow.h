@@ -30,11 +30,6 @@ jit_flow *jit_analyze(jit_graph *graph, const js_unit *unit);
 /* The set that the loop with that head writes. */
 const uint64_t *jit_written_in_loop(jit_graph *graph, const jit_flow *flow, uint32_t head);
 
-JS_INLINE bool jit_set_has(const uint64_t *set, uint32_t member)
-{
-    return set[member / 64] >> member % 64 & 1;
-}
-
 JS_INLINE const uint64_t *jit_live_at(const jit_flow *flow, uint32_t index)
 {
     return flow->live + (size_t)index * flow->set_words;

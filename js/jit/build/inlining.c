@@ -10,7 +10,7 @@ enum {
     DEEPEST = 8
 };
 
-/* Lends a function only as much as it has been seen to be called. */
+/* Whether it has been hot, or has used up about an eighth of the calls that would make it so. */
 static bool is_called_often(const jit_builder *b, const js_code *code)
 {
     return code->compiled || code->discard_count ||

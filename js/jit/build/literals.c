@@ -24,7 +24,7 @@ static jit_node *make_object(jit_builder *b, js_shape *shape, jit_node **values)
     return object;
 }
 
-jit_node *jit_new_array(jit_builder *b, uint32_t count, jit_node **values)
+static jit_node *make_array(jit_builder *b, uint32_t count, jit_node **values)
 {
     jit_graph *graph = b->graph;
     jit_node *elements = NULL, *length = jit_int(graph, (int32_t)count);
@@ -51,7 +51,7 @@ jit_node *jit_construct_array(jit_builder *b, jit_call call)
         call.count > MOST_INLINE_ITEMS)
         return NULL;
     if (call.count != 1)
-        return jit_new_array(b, call.count, call.arguments);
+        return make_array(b, call.count, call.arguments);
     if (jit_failures(b))
         return NULL;
     jit_node *length = jit_to_int(b, call.arguments[0]);
@@ -122,14 +122,14 @@ bool jit_build_literal(jit_builder *b, js_opcode opcode)
     case JS_OP_make_array:
         if (pc[1] > MOST_INLINE_ITEMS)
             return false;
-        jit_finish(b, jit_new_array(b, pc[1], listed(b, pc + 1)));
+        jit_finish(b, make_array(b, pc[1], listed(b, pc + 1)));
         return true;
     case JS_OP_new_rest:
         if (!b->at->caller || call->count > MOST_INLINE_ITEMS)
             return false;
         jit_finish(b, pc[1] < call->count
-                          ? jit_new_array(b, call->count - pc[1], call->arguments + pc[1])
-                          : jit_new_array(b, 0, NULL));
+                          ? make_array(b, call->count - pc[1], call->arguments + pc[1])
+                          : make_array(b, 0, NULL));
         return true;
     case JS_OP_load_prototype:
         if (jit_failures(b))

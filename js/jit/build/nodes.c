@@ -26,7 +26,7 @@ jit_node *jit_may_exit(jit_builder *b, jit_node *node, js_guard_kind reason)
     return node;
 }
 
-void jit_exit(jit_builder *b, js_guard_kind reason)
+static void always_exit(jit_builder *b, js_guard_kind reason)
 {
     jit_node *exit = jit_may_exit(b, jit_new_node(b->graph, JIT_EXIT, JIT_NONE, 0), reason);
     jit_block *last = jit_end_path(b, exit, 0);
@@ -38,7 +38,7 @@ bool jit_exit_unreached(jit_builder *b)
 {
     if (jit_note(b, JS_NOTE_FAILURES) || b->outermost->code->discard_count >= DISCARDS_TO_BUILD_ALL)
         return false;
-    jit_exit(b, JS_GUARD_UNREACHED);
+    always_exit(b, JS_GUARD_UNREACHED);
     return true;
 }
 
@@ -49,7 +49,7 @@ void jit_guard(jit_builder *b, jit_node *test, js_guard_kind reason)
         test->after = b->path.anchor;
         b->path.anchor = jit_emit(b, jit_may_exit(b, test, reason));
     } else if (answer != test->sense) {
-        jit_exit(b, reason);
+        always_exit(b, reason);
     }
 }
 

@@ -246,6 +246,20 @@ typedef struct jit_graph {
     jit_node *constants[256]; /* recent ones, by hash */
 } jit_graph;
 
+/* ---- Sets of small numbers, as bits ---- */
+
+JS_INLINE bool jit_set_has(const uint64_t *set, uint32_t member)
+{
+    return set[member / 64] >> member % 64 & 1;
+}
+
+JS_INLINE void jit_set_add(uint64_t *set, uint32_t member)
+{
+    set[member / 64] |= (uint64_t)1 << member % 64;
+}
+
+/* ---- Questions ---- */
+
 JS_INLINE bool jit_has(const jit_node *node, unsigned op_flags)
 {
     return jit_op_flags[node->op] & op_flags;
@@ -262,6 +276,13 @@ JS_INLINE jit_node *jit_current(jit_node *node)
     while (node && node->replacement)
         node = node->replacement;
     return node;
+}
+
+/* Equal constants may be different nodes. Either may be NULL. */
+JS_INLINE bool jit_is_same_node(const jit_node *a, const jit_node *b)
+{
+    return a == b || (a && b && a->op == JIT_CONSTANT && b->op == JIT_CONSTANT &&
+                      a->bits == b->bits && a->rep == b->rep);
 }
 
 /* Every block dominates itself. */
@@ -282,7 +303,7 @@ JS_INLINE bool jit_loop_has(const jit_loop *loop, const jit_block *block)
 JS_INLINE bool jit_loop_writes(const jit_loop *loop, unsigned field)
 {
     return field != JIT_FIELD_IMMUTABLE &&
-           (loop->has_any_effect || loop->written[field / 64] >> field % 64 & 1);
+           (loop->has_any_effect || jit_set_has(loop->written, field));
 }
 
 #define JIT_EACH_BLOCK(graph, block)                                                      \

@@ -140,7 +140,7 @@ static void note_writes(const jit_node *node)
     for (jit_loop *loop = node->block->loop; loop; loop = loop->outer) {
         loop->has_any_effect |= node->effects == JIT_ANY_EFFECT;
         if (!base || base->op != JIT_ALLOCATE || !jit_loop_has(loop, base->block))
-            loop->written[node->field / 64] |= (uint64_t)1 << node->field % 64;
+            jit_set_add(loop->written, node->field);
     }
 }
 

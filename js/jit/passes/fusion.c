@@ -1,4 +1,4 @@
-/* A node's `mark` counts its uses. */
+/* Merging a load into the comparison that alone uses it. A node's `mark` counts its uses. */
 #include "jit/passes/passes.h"
 
 static void count_uses(jit_graph *graph)

@@ -35,11 +35,6 @@ void jit_memory_enter(jit_memory *memory, const jit_block *block)
         KEEP_ONLY(memory, access, !jit_loop_writes(block->loop, access->field));
 }
 
-static bool are_same_base(const jit_node *a, const jit_node *b)
-{
-    return a == b || (a->op == JIT_CONSTANT && b->op == JIT_CONSTANT && a->bits == b->bits);
-}
-
 jit_node *jit_memory_find(const jit_memory *memory, const jit_node *access)
 {
     for (size_t i = memory->count; i--;) {
@@ -47,7 +42,7 @@ jit_node *jit_memory_find(const jit_memory *memory, const jit_node *access)
         if (known->field == access->field && known->offset == access->offset &&
             known->access == access->access && known->shift == access->shift &&
             known->inputs[JIT_INDEX] == access->inputs[JIT_INDEX] &&
-            are_same_base(known->inputs[JIT_BASE], access->inputs[JIT_BASE]))
+            jit_is_same_node(known->inputs[JIT_BASE], access->inputs[JIT_BASE]))
             return known->op == JIT_STORE ? known->inputs[JIT_VALUE] : known;
     }
     return NULL;

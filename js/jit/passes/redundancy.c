@@ -2,7 +2,7 @@
  *
  *   values   a table of the pure nodes, each of use in the blocks that it dominates
  *   facts    the tests that have been made of each value, with the guard or block that saw them
- * pass memory   see memory.h
+ *   memory   what the loads and stores so far have left there: see memory.h
  */
 #include "jit/passes/memory.h"
 #include "jit/passes/passes.h"
@@ -30,19 +30,13 @@ typedef struct walk {
 
 enum { MOST_FACTS_READ = 24, MOST_VALUES_READ = 16 };
 
-static bool are_same(const jit_node *a, const jit_node *b)
-{
-    return a == b || (a && b && a->op == JIT_CONSTANT && b->op == JIT_CONSTANT &&
-                      a->bits == b->bits && a->rep == b->rep);
-}
-
 static bool have_same_operands(const jit_node *a, const jit_node *b)
 {
     if (a->operation != b->operation || a->condition != b->condition || a->bits != b->bits ||
         a->offset != b->offset || a->shift != b->shift || a->input_count != b->input_count)
         return false;
     for (uint32_t i = 0; i < a->input_count; i++)
-        if (!are_same(a->inputs[i], b->inputs[i]))
+        if (!jit_is_same_node(a->inputs[i], b->inputs[i]))
             return false;
     return true;
 }
@@ -143,7 +137,7 @@ static jit_answer answer_for_constant(const jit_node *node, const jit_node *know
     if (node->test != JIT_TEST_ONE_OF && !names_a_constant(node))
         return JIT_UNKNOWN;
     for (uint32_t i = 1; i < node->input_count; i++)
-        if (are_same(node->inputs[i], known->inputs[1]))
+        if (jit_is_same_node(node->inputs[i], known->inputs[1]))
             return JIT_TRUE;
     return JIT_FALSE;
 }
