@@ -20,8 +20,7 @@ typedef enum image_kind {
 typedef struct image {
     image_kind kind;
     char interpreter[PATH_MAX];      /* of a script; the loader of a dynamic program; else empty */
-    char argument[IMAGE_HEAD_BYTES]; /* the first word after a script's interpreter that is no flag
-                                      */
+    char argument[IMAGE_HEAD_BYTES]; /* the first word after that which is no flag */
 } image;
 
 image image_read(const char *path);

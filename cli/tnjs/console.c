@@ -144,7 +144,7 @@ static bool find_label(tn_js *js, const tn_js_arguments *arguments, label *found
     if (!found->name)
         return false;
     if (asprintf(&key, "%s %s", (const char *)arguments->context, found->name) < 0) {
-        tn_js_throw_error(js, TN_JS_RANGE_ERROR, "Out of memory");
+        throw_out_of_memory(js);
         return false;
     }
     found->key = tn_js_string(js, key);

@@ -140,8 +140,8 @@ static const char *read_plainly(editor *self)
 static const char *read_edited(editor *self)
 {
     int count;
-    self->el_set(self->line_editor, EL_PREP_TERM,
-                 1); /* for keys typed as soon as the prompt shows */
+    /* For keys typed as soon as the prompt shows. */
+    self->el_set(self->line_editor, EL_PREP_TERM, 1);
     const char *line = self->el_gets(self->line_editor, &count);
     if (!line || count <= 0) {
         putchar('\n');

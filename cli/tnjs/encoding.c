@@ -102,7 +102,7 @@ static tn_js_value construct_decoder(tn_js *js, const tn_js_arguments *arguments
                                  label);
     decoder *made = malloc(sizeof *made);
     if (!made)
-        return tn_js_throw_error(js, TN_JS_RANGE_ERROR, "Out of memory");
+        return throw_out_of_memory(js);
     *made = settings;
     return tn_js_new_instance(js, &decoder_class, arguments->new_target, made);
 }

@@ -7,45 +7,6 @@
 #include <string.h>
 #include <unistd.h>
 
-tn_js_value define_methods(tn_js *js, tn_js_value object, const method *methods)
-{
-    for (; methods->name; methods++)
-        object = tn_js_define(
-            js, object, methods->name,
-            tn_js_new_function(js, methods->name, methods->callback, (void *)methods->context));
-    return object;
-}
-
-tn_js_value define_globals(tn_js *js)
-{
-    tn_js_value global = tn_js_define(js, tn_js_global(js), "scriptArgs", new_arguments(js));
-    return define_encoding(js, define_timers(js, define_console(js, global)));
-}
-
-void report_failure(tn_js *js)
-{
-    bool has_timed_out = timeout_stop();
-    tn_js_value exception = tn_js_catch(js);
-    fflush(stdout);
-    tn_js_resume(js);
-    if (has_timed_out) {
-        warnx("timed out after %g s", shell_of(js)->options.timeout_seconds);
-        return;
-    }
-    timeout_start(js); /* a report may call toString */
-    const char *report = tn_js_exception_text(js, exception);
-    timeout_stop();
-    fputs(report, stderr);
-}
-
-void leave(int status)
-{
-    timeout_stop();
-    if (fflush(stdout) == EOF || ferror(stdout))
-        err(EXIT_FAILURE, "cannot write the output");
-    exit(status);
-}
-
 static tn_js_value require(tn_js *js, tn_js_value result)
 {
     if (result != TN_JS_EXCEPTION)

@@ -48,13 +48,19 @@ typedef struct method {
     const void *context;
 } method;
 
-/* ---- main.c ---- */
-
 /* Returns `object`. */
-tn_js_value define_methods(tn_js *js, tn_js_value object, const method *methods);
+static inline tn_js_value define_methods(tn_js *js, tn_js_value object, const method *methods)
+{
+    for (; methods->name; methods++)
+        object = tn_js_define(
+            js, object, methods->name,
+            tn_js_new_function(js, methods->name, methods->callback, (void *)methods->context));
+    return object;
+}
 
-/* Defines the shell's globals in the current realm. */
-tn_js_value define_globals(tn_js *js);
+/* ---- failure.c ---- */
+
+tn_js_value throw_out_of_memory(tn_js *js);
 
 /* Catches the exception, and writes about it to standard error. */
 void report_failure(tn_js *js);
@@ -95,7 +101,7 @@ tn_js_value throw_read_error(tn_js *js, const char *path, int error);
  * is the number of its first. Returns whether it warned. */
 bool warn_unless_unicode(contents text, const char *name, size_t line);
 
-/* Throws an error about errno, such as "cannot read 'a.js': No such file or directory". */
+/* Throws an error about errno, such as "Cannot read 'a.js': No such file or directory". */
 tn_js_value throw_system_error(tn_js *js, const char *action, const char *path);
 
 /* ---- input.c ---- */
@@ -127,6 +133,9 @@ tn_js_value timers_run_next(tn_js *js);
 tn_js_value timers_await(tn_js *js, tn_js_value promise);
 
 /* ---- The other globals, the system module and the prompt, each in its own file ---- */
+
+/* Defines all but $262, in the current realm. */
+tn_js_value define_globals(tn_js *js);
 
 tn_js_value define_console(tn_js *js, tn_js_value global);
 tn_js_value define_encoding(tn_js *js, tn_js_value global);

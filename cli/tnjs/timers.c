@@ -174,7 +174,7 @@ static tn_js_value add_timer(tn_js *js, const tn_js_value *call, size_t count, i
     if (!added || !make_room(self) || !tsearch(added, &self->timers.by_id, by_id)) {
         free(added);
         tn_js_handle_destroy(js, handle);
-        return tn_js_throw_error(js, TN_JS_RANGE_ERROR, "Out of memory");
+        return throw_out_of_memory(js);
     }
     schedule(self, added, delay_ns);
     return tn_js_number((double)added->id);
