@@ -1,8 +1,8 @@
 /* The calls of <tenure/inspect.h> that take a path. */
 #include <tenure/inspect.h>
 
-#include "base/options.h"
 #include "inspect/gc_log.h"
+#include "inspect/orders.h"
 #include "inspect/tracing.h"
 #include "inspect/writers.h"
 
@@ -16,11 +16,6 @@ bool tn_report_write(const char *path)
     if (out)
         tn_put_report(out, tn_destination_is_json(&destination), GC_WHILE_RUNNING);
     return tn_output_close(out);
-}
-
-void tn_profile_start(void)
-{
-    tn_sampler_start(tn_option_get(TN_OPTION_PROFILE_PERIOD), gc_name_frames);
 }
 
 bool tn_profile_write(const char *path)

@@ -1,4 +1,3 @@
-/* Paths, and standard error. */
 #include "inspect/destination.h"
 
 #include <errno.h>
@@ -10,49 +9,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-/* Well above the descriptors that programs and shells name by number. */
-#define PRIVATE_FD_MIN 500
-
-/* ---- Descriptors ---- */
-
-bool tn_file_is_intact(const tn_file *file)
-{
-    struct stat status;
-    return file->fd >= 0 && fstat(file->fd, &status) == 0 && status.st_dev == file->device &&
-           status.st_ino == file->inode;
-}
-
-static tn_file copy_of(int fd)
-{
-    struct stat status;
-    if (fstat(fd, &status) != 0)
-        return (tn_file){.fd = -1};
-    int copy = fcntl(fd, F_DUPFD_CLOEXEC, PRIVATE_FD_MIN);
-    return (tn_file){copy < 0 ? fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1) : copy, status.st_dev,
-                     status.st_ino};
-}
-
-static tn_file kept_error;
-static bool has_kept_error;
-
-void tn_keep_standard_error(void)
-{
-    if (!has_kept_error)
-        kept_error = copy_of(STDERR_FILENO);
-    has_kept_error = true;
-}
-
-int tn_standard_error(void)
-{
-    tn_file own = {STDERR_FILENO, kept_error.device, kept_error.inode};
-    return !has_kept_error                  ? STDERR_FILENO
-           : tn_file_is_intact(&kept_error) ? kept_error.fd
-           : tn_file_is_intact(&own)        ? STDERR_FILENO
-                                            : -1;
-}
-
-/* ---- Paths ---- */
 
 /* Devices and pipes are shared as they are, and never cut or renamed. */
 static bool is_stream(const char *path)
@@ -180,7 +136,7 @@ tn_file tn_destination_open(tn_destination *destination, bool appends, char path
 {
     if (!*destination->pattern) {
         tn_text_cut(path, PATH_MAX, "standard error");
-        return copy_of(tn_standard_error());
+        return tn_file_copy(tn_standard_error());
     }
     if (!expand(destination->pattern, path)) {
         errno = ENAMETOOLONG;
@@ -191,7 +147,7 @@ tn_file tn_destination_open(tn_destination *destination, bool appends, char path
                  : open_anew(destination, path);
     if (fd < 0)
         return (tn_file){.fd = -1};
-    tn_file file = copy_of(fd);
+    tn_file file = tn_file_copy(fd);
     close(fd);
     return file;
 }

@@ -3,6 +3,7 @@
 #define TN_INSPECT_DESTINATION_H
 
 #include "base/text.h"
+#include "inspect/file.h"
 
 #include <limits.h>
 #include <sys/types.h>
@@ -24,26 +25,11 @@ void tn_destination_set(tn_destination *destination, const char *what, const cha
 
 bool tn_destination_is_json(const tn_destination *destination);
 
-/* The program may close any descriptor, and open a file of its own under that number. */
-typedef struct tn_file {
-    int fd; /* or -1 */
-    dev_t device;
-    ino_t inode;
-} tn_file;
-
-bool tn_file_is_intact(const tn_file *file);
-
 /* Sets `path`, and on failure errno. Unless it `appends`, what this process wrote there before is
  * kept as NAME.1.EXT, NAME.2.EXT and so on. */
 tn_file tn_destination_open(tn_destination *destination, bool appends, char path[static PATH_MAX]);
 
 /* Says so on standard error, the first time. */
 void tn_destination_complain(tn_destination *destination, const char *path, int error);
-
-/* Keeps a copy of standard error, since many programs close it as they exit. */
-void tn_keep_standard_error(void);
-
-/* That copy, or standard error; -1 if the program has put other files under both numbers. */
-int tn_standard_error(void);
 
 #endif

@@ -12,6 +12,9 @@ extern const tn_client tn_inspect_client;
 void tn_orders_hear(tn_option option, const char *text, char **entry);
 void tn_orders_start(void);
 
+/* Has the collector tell inspection of its pauses, its limits and its heaps' ends. */
+void tn_observe_collector(void);
+
 /* At exit. */
 void tn_orders_finish(void);
 

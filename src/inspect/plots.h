@@ -10,11 +10,4 @@ typedef void tn_held_plot_visitor(void *context, tn_plot plot, const void *holde
 /* The heaps have been asked to note their spans. Returns 0, or the errno that hid the zones. */
 int tn_plots_visit(tn_held_plot_visitor *visit, void *context);
 
-/* What the kernel counts for the process. Zero if it will not say. */
-typedef struct tn_residence {
-    size_t bytes, anonymous_bytes;
-} tn_residence;
-
-tn_residence tn_read_residence(void);
-
 #endif

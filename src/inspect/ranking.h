@@ -4,8 +4,6 @@
 
 #include "os/vector.h"
 
-#include <tenure/gc.h>
-
 typedef struct tn_score {
     uint64_t count, bytes;
     uint64_t other_bytes; /* its user's to define */
@@ -35,10 +33,6 @@ static inline const char *tn_ranking_name(const tn_ranking *ranking, size_t numb
 size_t tn_ranking_top(const tn_ranking *ranking, size_t *numbers, size_t capacity, tn_score *rest);
 
 void tn_ranking_destroy(tn_ranking *ranking);
-
-/* Adds a heap's old objects by class, within gc_inspect or gc_glance. With a `stride` above 1, each
- * small object that it looks at stands for that many. */
-void tn_rank_objects(tn_ranking *ranking, tn_gc *gc, size_t stride);
 
 /* Keeps the entries with the largest keys, largest first. Returns the new count. */
 size_t tn_top_insert(tn_pair *top, size_t count, size_t capacity, tn_pair entry);

@@ -7,9 +7,10 @@
 #include "gc/survey.h"
 #include "heap/registry.h"
 #include "inspect/plots.h"
-#include "inspect/ranking.h"
+#include "inspect/population.h"
 #include "inspect/sheet.h"
 #include "os/memory.h"
+#include "os/residence.h"
 
 #include <errno.h>
 #include <tenure/inspect.h>
@@ -157,7 +158,7 @@ static int gather(report *r)
     r->has_failed |= !tn_code_spaces_survey(&r->code_spaces);
     int error = tn_plots_visit(add_plot, r);
     end_run(r);
-    r->kernel = tn_read_residence();
+    r->kernel = tn_os_read_residence();
 
     total *small = &r->totals[TN_PLOT_SMALL];
     small->used = 0;

@@ -1,5 +1,6 @@
 #include "inspect/sites.h"
 
+#include "base/options.h"
 #include "base/text.h"
 #include "gc/client.h"
 #include "gc/sampling.h"
@@ -8,7 +9,13 @@
 
 #include <limits.h>
 #include <sys/auxv.h>
+#include <tenure/inspect.h>
 #include <unistd.h>
+
+void tn_profile_start(void)
+{
+    tn_sampler_start(tn_option_get(TN_OPTION_PROFILE_PERIOD), gc_name_frames);
+}
 
 typedef struct reading {
     tn_sites *sites;

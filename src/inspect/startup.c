@@ -5,7 +5,7 @@
 #include "gc/client.h"
 #include "heap/debug.h"
 #include "heap/registry.h"
-#include "inspect/destination.h"
+#include "inspect/file.h"
 #include "inspect/orders.h"
 #include "os/checker.h"
 #include "pool/pools.h"

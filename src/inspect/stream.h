@@ -21,7 +21,7 @@ static inline bool tn_stream_is_on(const tn_stream *stream)
     return TN_PEEK(stream->is_on);
 }
 
-/* It is off. Returns false after the message. */
+/* Turns on one that is off. Returns false after the message. */
 bool tn_stream_start(tn_stream *stream, const tn_destination *destination,
                      void (*put_heading)(tn_output *out));
 

@@ -6,7 +6,7 @@
 #include "gc/survey.h"
 #include "heap/registry.h"
 #include "inspect/plots.h"
-#include "inspect/ranking.h"
+#include "inspect/population.h"
 #include "inspect/sites.h"
 
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 #include "inspect/tracing.h"
 
 #include "gc/inspection.h"
-#include "inspect/plots.h"
 #include "inspect/stream.h"
+#include "os/residence.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -135,7 +135,7 @@ static void put_counters(tn_output *out)
                       TN_PEEK(tn_root_budget.parts[part].bytes));
     tn_put_format(out, "\"cushion\":%zu}},\n", read_cushion());
     put_event(out, "resident", NULL, 'C', now_ns);
-    tn_put_format(out, ",\"args\":{\"RSS\":%zu}},\n", tn_read_residence().bytes);
+    tn_put_format(out, ",\"args\":{\"RSS\":%zu}},\n", tn_os_read_residence().bytes);
 }
 
 static uint64_t next_summary_ns(uint64_t began_ns)

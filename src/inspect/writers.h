@@ -15,7 +15,4 @@ void tn_put_snapshot(tn_output *out, tn_gc *gc);
 void tn_put_why_alive(tn_output *out, tn_gc *gc, const gc_object *object);
 void tn_put_retainers(tn_output *out, tn_gc *gc, const char *type_name);
 
-/* Has the collector tell inspection of its pauses, its limits and its heaps' ends. */
-void tn_observe_collector(void);
-
 #endif

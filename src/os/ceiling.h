@@ -4,7 +4,8 @@
 
 #include <stddef.h>
 
-/* The tightest limit on its cgroup and that one's ancestors, or else physical memory. */
+/* The tightest limit on its cgroup and that one's ancestors, or else physical memory. The first
+ * call reads it, and calls malloc. */
 size_t tn_os_memory_ceiling(void);
 
 /* The first of those, from a file like /proc/self/cgroup and a folder like /sys/fs/cgroup. Returns

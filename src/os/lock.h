@@ -4,8 +4,7 @@
 #define TN_OS_LOCK_H
 
 #include "base/attributes.h"
-
-#include <stdatomic.h>
+#include "os/wait.h"
 
 enum { TN_LOCK_FREE, TN_LOCK_HELD, TN_LOCK_AWAITED };
 
@@ -42,24 +41,5 @@ static inline void tn_lock_release(tn_lock *lock)
 /* Takes a lock for the length of a fork, or releases it after. Meanwhile the forking thread passes
  * through it freely, since other libraries' fork handlers may allocate. */
 void tn_lock_freeze(tn_lock *lock, bool frozen);
-
-/* Sleeps while `word` is `value`, until woken or for `timeout_ms`. Returns whether the time ran
- * out. It may return early for no reason. */
-bool tn_os_sleep_while(atomic_int *word, int value, uint64_t timeout_ms);
-
-/* Spins a little, then sleeps, until `word` is no longer `value`. */
-void tn_os_await_change(atomic_int *word, int value);
-
-/* Spins for about a microsecond. */
-void tn_os_relax(void);
-
-/* Only spins. Returns whether it changed. */
-bool tn_os_spin_while(atomic_int *word, int value);
-
-void tn_os_wake_all(atomic_int *word);
-void tn_os_wake_one(atomic_int *word);
-
-/* As tn_os_await_change, and counts itself while it sleeps, so that a waker can skip the call. */
-void tn_os_await_counted(atomic_int *word, int value, atomic_int *sleeper_count);
 
 #endif

@@ -23,7 +23,7 @@ void tn_vector_destroy(tn_vector *vector);
     for (type *item = (vector)->items; item && item < (type *)(vector)->items + (vector)->count; \
          item++)
 
-/* ---- A map from words to words. 0 is no key, and is the value of a key that is absent. ---- */
+/* ---- A map from words to words (map.c). 0 is no key, and is an absent key's value. ---- */
 
 typedef struct tn_pair {
     uint64_t key, value;
@@ -43,7 +43,7 @@ bool tn_map_set(tn_map *map, uint64_t key, uint64_t value);
 uint64_t tn_map_remove(tn_map *map, uint64_t key);
 void tn_map_destroy(tn_map *map);
 
-/* ---- A set of byte strings, numbered from 1 as they are added ---- */
+/* ---- A set of byte strings, numbered from 1 as they are added (catalog.c) ---- */
 
 typedef struct tn_catalog {
     tn_vector bytes; /* each string starts at a whole word, and has a zero byte after it */
