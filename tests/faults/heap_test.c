@@ -6,7 +6,6 @@
 #include "pools.h"
 #include "support/pattern.h"
 #include "support/thread.h"
-#include "support/zeroed_blocks.h"
 #include "sweep.h"
 
 enum { CHECKED_BYTES = 20000, MANY_HEAPS = 20 };
@@ -37,16 +36,31 @@ static void grow_and_shrink_a_block(void)
     tn_free(block);
 }
 
-static void *take_zeroed(size_t size)
+/* The second round reuses the first's memory, which must not be taken for zero. */
+static void use_zeroed_blocks(void)
 {
-    void *block;
-    return granted(block = tn_calloc(1, size)) ? block : NULL;
+    static const size_t sizes[] = {24, 700, 5000, 100000, 300000, 40 * MIB};
+    void *blocks[COUNT_OF(sizes)];
+    for (int round = 0; round < 2; round++) {
+        for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+            if (!granted(blocks[i] = tn_calloc(1, sizes[i])))
+                continue;
+            REQUIRE(pattern_is_zero(blocks[i], checked(sizes[i])));
+            pattern_fill(blocks[i], checked(sizes[i]), i);
+        }
+        for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+            REQUIRE(!blocks[i] || pattern_holds(blocks[i], checked(sizes[i]), i));
+            errno = EDOM;
+            tn_free(blocks[i]);
+            REQUIRE(errno == EDOM);
+        }
+        tn_trim();
+    }
 }
 
 static void *use_each_size(void *unused)
 {
-    static const size_t sizes[] = {24, 700, 5000, 100000, 300000, 40 * MIB};
-    use_zeroed_blocks(sizes, COUNT_OF(sizes), take_zeroed, checked);
+    use_zeroed_blocks();
     grow_and_shrink_a_block();
     return unused;
 }

@@ -1,7 +1,6 @@
 /* Range copies, compare-and-swap, and the fast paths as a compiler would emit them. */
+#include "crowd.h"
 #include "ways.h"
-
-#include "support/thread.h"
 
 static void test_copying_a_range_and_sliding_it(void **state)
 {
@@ -142,11 +141,6 @@ static void *collect_once(void *heap)
     return NULL;
 }
 
-static void *join(void *thread)
-{
-    return thread_join(*(pthread_t *)thread);
-}
-
 static void test_an_emitted_poll_lets_another_thread_collect(void **state)
 {
     (void)state;
@@ -157,7 +151,7 @@ static void test_an_emitted_poll_lets_another_thread_collect(void **state)
     while (tn_generation_of(heap->roots[0]) == 0)
         if (!__atomic_load_n(word_at(heap->mutator, (ptrdiff_t)p->limit_offset), __ATOMIC_RELAXED))
             p->poll(heap->mutator);
-    tn_gc_blocking(heap->mutator, join, &thread);
+    join_blocked(heap, thread);
     assert_int_equal(collection_count(heap), 1);
     fixture_destroy(heap);
 }

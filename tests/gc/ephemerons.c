@@ -43,7 +43,7 @@ void chain_build(fixture *heap, chain shape)
     }
 }
 
-bool chain_starts_at(fixture *heap, chain shape, size_t first)
+bool chain_lives_from(fixture *heap, chain shape, size_t first)
 {
     for (size_t i = 0; i < shape.length; i++) {
         const entry *link = link_at(heap, shape, i);

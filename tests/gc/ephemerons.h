@@ -26,6 +26,6 @@ tn_type define_entry(fixture *heap);
 void chain_build(fixture *heap, chain shape);
 
 /* Whether the links from `first` on are whole, and those before it are cleared. */
-bool chain_starts_at(fixture *heap, chain shape, size_t first);
+bool chain_lives_from(fixture *heap, chain shape, size_t first);
 
 #endif

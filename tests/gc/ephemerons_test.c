@@ -10,12 +10,12 @@ static void check_chains(fixture *heap, bool is_flat)
         way_age(heap);
         heap->roots[KEYS] = item_at(heap, KEYS, 100);
         way_collect(heap);
-        assert_true(chain_starts_at(heap, shape, 100));
+        assert_true(chain_lives_from(heap, shape, 100));
         collect(heap, 1);
-        assert_true(chain_starts_at(heap, shape, 100));
+        assert_true(chain_lives_from(heap, shape, 100));
         heap->roots[KEYS] = NULL;
         collect(heap, 2);
-        assert_true(chain_starts_at(heap, shape, shape.length));
+        assert_true(chain_lives_from(heap, shape, shape.length));
     }
 }
 
@@ -108,7 +108,7 @@ static void test_many_entries_for_each_key_of_a_chain(void **state)
     way_age(heap);
     heap->roots[KEYS] = item_at(heap, KEYS, 50);
     way_collect(heap);
-    assert_true(chain_starts_at(heap, shape, 50));
+    assert_true(chain_lives_from(heap, shape, 50));
     for (size_t i = 0; i < COUNT; i++) {
         const tn_value *pair = item_at(heap, COPIES, i);
         const struct node *value = tn_load_weak(m, &pair[0]);

@@ -156,9 +156,9 @@ static void test_a_finalizer_finds_what_its_object_led_to_weakly(void **state)
     heap->roots[KEYS] = heap->roots[MAP] = NULL;
     way_collect(heap);
     assert_int_equal(tn_gc_run_finalizers(heap->mutator), 1);
-    assert_true(chain_starts_at(heap, shape, 0));
+    assert_true(chain_lives_from(heap, shape, 0));
     collect(heap, 2);
-    assert_true(chain_starts_at(heap, shape, shape.length));
+    assert_true(chain_lives_from(heap, shape, shape.length));
 }
 
 static void test_cancelling_and_replacing_after_a_move(void **state)

@@ -85,7 +85,7 @@ static void test_long_chains_of_ephemerons(void **state)
         chain_build(heap, shapes[i / 2]);
         heap->roots[KEYS] = item_at(heap, KEYS, 1);
         collect_and_report(heap, count);
-        assert_true(chain_starts_at(heap, shapes[i / 2], 1));
+        assert_true(chain_lives_from(heap, shapes[i / 2], 1));
         fixture_destroy(heap);
     }
 }
@@ -101,7 +101,7 @@ static void test_a_chain_of_ephemerons_in_a_full_heap(void **state)
         root_chain(heap, 2, SIZE_MAX);
         heap->roots[KEYS] = item_at(heap, KEYS, 1);
         collect_and_report(heap, shape.length);
-        assert_true(chain_starts_at(heap, shape, 1));
+        assert_true(chain_lives_from(heap, shape, 1));
         fixture_destroy(heap);
     }
 }

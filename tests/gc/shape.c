@@ -18,7 +18,7 @@ static void trace_even_words(void *object, tn_tracer *tracer)
         tn_trace_value(tracer, (tn_value *)object + i);
 }
 
-static void count_release(tn_gc *gc, void *object)
+static void count_out(tn_gc *gc, void *object)
 {
     (void)gc;
     (void)object;
@@ -62,7 +62,7 @@ const tn_type_spec shapes[SHAPE_COUNT] = {
      .element = {.size = 24, .refs = WORD(0), .values = WORD(2)}},
     {.id = 18, .name = "far", .size = 1040, .fields = far_fields, .field_count = 2},
     {.id = 19, .name = "traced", .size = 16, .tail = TN_TAIL_BYTES, .trace = trace_even_words},
-    {.id = 20, .name = "owner", .size = 16, .refs = WORD(1), .release = count_release},
+    {.id = 20, .name = "owner", .size = 16, .refs = WORD(1), .release = count_out},
     {.id = 21, .name = "huge record", .size = 90000, .refs = WORD(3), .values = WORD(60)},
 };
 

@@ -145,7 +145,7 @@ static void test_a_key_that_is_kept_late_revives_its_chain(void **state)
     go_to_moment(heap);
     heap->roots[SPARE] = tn_handle_get(heap->mutator, middle);
     finish_cycle(heap);
-    assert_true(chain_starts_at(heap, shape, moment_phase() == GC_MARKING ? COUNT / 2 : COUNT));
+    assert_true(chain_lives_from(heap, shape, moment_phase() == GC_MARKING ? COUNT / 2 : COUNT));
 }
 
 static void test_a_new_key_keeps_a_value_that_is_still_there(void **state)
@@ -205,8 +205,6 @@ static void test_a_finalizer_runs_once_and_finds_all_that_its_object_led_to(void
     assert_int_equal(released_count, 1);
 }
 
-#define TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
-
 /* With no room for its tables, the marker links ephemerons through their keys. */
 static void test_a_marker_short_of_room_leaves_written_objects_whole(void **state)
 {
@@ -229,10 +227,12 @@ static void test_a_marker_short_of_room_leaves_written_objects_whole(void **stat
     while (phase_of(heap) == GC_MARKING && TN_PEEK(heap->gc->pacer.need) != GC_NEEDS_ALL_OLD)
         tn_gc_work_until(heap->mutator, tn_os_now_ns() + heap->gc->goal_ns / 2);
     finish_cycle(heap);
-    assert_true(nodes_are_numbered(heap, SPARE) && chain_starts_at(heap, shape, COUNT));
+    assert_true(nodes_are_numbered(heap, SPARE) && chain_lives_from(heap, shape, COUNT));
     for (size_t i = 0; i < COUNT; i++)
         assert_non_null(((struct node *)item_at(heap, SPARE, i))->left);
 }
+
+#define TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void)
 {

@@ -82,7 +82,7 @@ static void a_compiled_loop_keeps_nothing_that_it_has_passed(tn_js *js)
 /* The last call asks for a compilation, and nothing is hot afterwards to install it. */
 static void a_waiting_compilation_keeps_no_constant(tn_js *js)
 {
-    enum { ROUNDS = 20, CALLS_TO_BE_HOT = 401 };
+    enum { ROUNDS = 20, CALLS_TO_BE_HOT = 401 }; /* one more than CALLS_TO_COMPILE */
     int kept_count = 0;
     for (int round = 0; round < ROUNDS; round++) {
         tn_js_value function =

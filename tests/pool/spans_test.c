@@ -10,7 +10,7 @@
 #include "support/process.h"
 #include "support/random.h"
 #include "support/test.h"
-#include "tour.h"
+#include "tenant.h"
 
 enum { SLOTS = 200 };
 
@@ -95,17 +95,39 @@ static void test_random_spans(void)
     }
 }
 
+/* On the system's pool, and on memory that is lent and so has no pages to keep whole. */
+static void house_each_tenant(void)
+{
+    static char memory[4 * MIB];
+    tn_pool *lent = TN_MUST(tn_pool_create(memory, sizeof memory));
+    for (size_t size = 200; size < MIB; size *= 30) {
+        for (int is_lent = 0; is_lent < 2; is_lent++) {
+            tn_pool *home = is_lent ? lent : NULL;
+            block_extent range = is_lent ? (block_extent){memory, sizeof memory}
+                                         : (block_extent){NULL, SIZE_MAX / 2};
+            size_t count = MIB / size;
+            REQUIRE(tenant_fill_heap(home, range, size, count) == count);
+            REQUIRE(tenant_fill_zone(home, range, size, count) == count);
+            REQUIRE(tenant_fill_gc(home, range, size, count) == count);
+        }
+    }
+    tn_pool_destroy(lent);
+    tn_trim();
+    tn_pool_check(&tn_system_pool);
+    REQUIRE(tn_usage_read(NULL).total.bytes <= 16 * KIB); /* the thread's cache */
+}
+
 static void test_pages_of_16_kib(void)
 {
     tn_os_pretend_page_size(16 * KIB);
-    REQUIRE(tour_all_heaps() == 0);
+    house_each_tenant();
     test_random_spans();
 }
 
 static void test_pages_of_64_kib(void)
 {
     tn_os_pretend_page_size(64 * KIB);
-    REQUIRE(tour_all_heaps() == 0);
+    house_each_tenant();
     test_random_spans();
 }
 

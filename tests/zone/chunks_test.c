@@ -136,7 +136,7 @@ static void chunks_of_one_zone_serve_the_next(void)
         zone_fill(zone, 200 * KIB);
         tn_zone_destroy(zone);
     }
-    assert_in_range(tn_usage_read(NULL).zone.peak_bytes, 200 * KIB, MIB);
+    assert_in_range(tn_usage_read(NULL).total.peak_bytes, 200 * KIB, MIB);
 }
 
 static void a_burst_returns_to_the_system(void)
@@ -145,13 +145,13 @@ static void a_burst_returns_to_the_system(void)
     tn_zone *zone = TN_MUST(tn_zone_create(NULL));
     zone_fill(zone, 128 * MIB);
     tn_zone_reset(zone);
-    assert_in_range(tn_usage_read(NULL).zone.bytes, 0, 96 * MIB);
+    assert_in_range(tn_usage_read(NULL).total.bytes, 0, 8 * MIB);
     if (!process_is_sanitized())
         assert_in_range(process_resident_bytes(), 0, before + 96 * MIB);
 
     tn_zone_destroy(zone);
     assert_true(tn_trim() > 0);
-    assert_in_range(tn_usage_read(NULL).zone.bytes, 0, 64 * KIB);
+    assert_int_equal(tn_usage_read(NULL).total.bytes, 0);
     if (!process_is_sanitized())
         assert_in_range(process_resident_bytes(), 0, before + 2 * MIB);
 }

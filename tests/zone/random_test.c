@@ -70,8 +70,7 @@ static void assert_all_comes_back(void)
         check_witness(&parked[i]);
         tn_zone_destroy(parked[i].zone);
     }
-    tn_trim();
-    assert_in_range(tn_usage_read(NULL).zone.bytes, 0, 64 * KIB);
+    assert_int_equal(zone_bytes_left(), 0);
 }
 
 static void in_one_thread(void **state)
