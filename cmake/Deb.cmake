@@ -47,6 +47,10 @@ set(CPACK_PRE_BUILD_SCRIPTS "${PROJECT_SOURCE_DIR}/cmake/FinishDeb.cmake")
 # For Makefiles, CPack would first build every target, the tests too.
 set(CPACK_CMAKE_GENERATOR Ninja)
 
+# Naming the one component keeps CPack off install_manifest.txt, which records the user's own
+# installation and may belong to root.
+set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};${PROJECT_NAME};Unspecified;/")
+
 # CPack's own source package would take untracked files too.
 set(CPACK_SOURCE_OUTPUT_CONFIG_FILE "${control}/unused.cmake")
 include(CPack)
