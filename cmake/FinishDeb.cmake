@@ -1,15 +1,24 @@
 # A script that CPack runs on the staged files, to make them as Debian has them.
 
 set(stage "${CPACK_TEMPORARY_DIRECTORY}")
+set(docdir "${stage}/usr/share/doc/tenure")
+
+# Debian requires a changelog. SOURCE_DATE_EPOCH, if set, gives its date.
+string(TIMESTAMP date "%a, %d %b %Y %H:%M:%S +0000" UTC)
+file(WRITE "${docdir}/changelog" "\
+tenure (${CPACK_PACKAGE_VERSION}) unstable; urgency=medium
+
+  * Release ${CPACK_PACKAGE_VERSION}.
+
+ -- ${CPACK_PACKAGE_CONTACT}  ${date}
+")
 
 file(GLOB_RECURSE pages "${stage}/*.1")
 list(FILTER pages INCLUDE REGEX "/man1/[^/]*$")
-foreach(page IN LISTS pages)
-    execute_process(COMMAND gzip -9 --no-name "${page}" COMMAND_ERROR_IS_FATAL ANY)
-endforeach()
+execute_process(COMMAND gzip -9 --no-name "${docdir}/changelog" ${pages} COMMAND_ERROR_IS_FATAL ANY)
 
-set(copyright "${stage}/usr/share/doc/tenure/copyright")
-file(RENAME "${stage}/usr/share/doc/tenure/LICENSE" "${copyright}")
+set(copyright "${docdir}/copyright")
+file(RENAME "${docdir}/LICENSE" "${copyright}")
 
 function(add_notice title text)
     file(APPEND "${copyright}" "\n==== ${title} ====\n\n${text}")
@@ -22,10 +31,8 @@ Exception, version 3.1. See /usr/share/common-licenses/GPL-3.
 ")
 
 if(CPACK_TENURE_JS)
-    add_notice("The Unicode Character Database" "\
-The JavaScript engine has tables that were made from it. It is copyright
-Unicode, Inc., under the Unicode License v3: https://www.unicode.org/license.txt
-")
+    file(READ "${docdir}/docs/unicode-license.txt" text)
+    add_notice("Tables made from the Unicode Character Database" "${text}")
 endif()
 
 foreach(package IN LISTS CPACK_TENURE_LINKED_PACKAGES)
