@@ -326,7 +326,7 @@ void gc_old_visit_holes(const gc_old_space *space, gc_hole_visitor *visit)
             visit(hole, hole->size);
 }
 
-static void discard_holes(const gc_old_space *space)
+static void discard_holes(tn_pool *pool, const gc_old_space *space)
 {
     size_t page_size = tn_os_page_size();
     for (size_t bin = bin_of(2 * page_size); bin < GC_HOLE_BINS; bin++) {
@@ -334,7 +334,8 @@ static void discard_holes(const gc_old_space *space)
             char *start = tn_align_up(hole + 1, page_size);
             char *end = tn_align_down((const char *)hole + hole->size, page_size);
             if (start < end)
-                tn_os_discard(start, (size_t)(end - start));
+                tn_pool_discard_held(pool, tn_entry_at(gc_block_of(hole)), start,
+                                     (size_t)(end - start), false);
         }
     }
 }
@@ -345,6 +346,6 @@ void gc_discard_holes(tn_gc *gc)
         return;
     gc->has_resident_holes = false;
     gc_finish_sweeps(gc);
-    discard_holes(&gc->old);
-    discard_holes(&gc->fixed);
+    discard_holes(gc->account.pool, &gc->old);
+    discard_holes(gc->account.pool, &gc->fixed);
 }

@@ -126,6 +126,7 @@ TN_INLINE void *tn_page_pop(tn_page *page)
     if (TN_UNLIKELY((next ^ block->seal) != page->key))
         return NULL;
     page->free = (tn_free_block *)next;
+    __builtin_prefetch((const void *)next); /* in a large heap it was freed long ago */
     block->seal = 0;
     if (!block)
         __builtin_unreachable(); /* spares the caller's test */

@@ -4,18 +4,20 @@
 #include "os/memory.h"
 #include "pool/cleaner.h"
 
-/* A step takes some tens of microseconds. */
-enum { STEP_VISITS = 256, VISITS_PER_DISCARD = 16 };
+/* A step takes a few microseconds. */
+enum { STEP_VISITS = 32, VISITS_PER_DISCARD = 16 };
+
+enum { SWEEPS_PER_PERIOD = 4 };
 
 TN_THREAD_LOCAL uint8_t tn_sweep_tick_count;
 
-static void hollow(tn_shard *shard, tn_listed_piece *listed)
+static void hollow(tn_shard *shard, tn_listed_piece *listed, bool is_counted)
 {
     char *start = tn_align_up(listed + 1, tn_os_page_size());
     char *end = tn_align_down((char *)listed + tn_piece_size(&listed->piece), tn_os_page_size());
     if (start < end)
         tn_pool_discard_held(shard->account->pool, tn_entry_at(listed), start,
-                             (size_t)(end - start));
+                             (size_t)(end - start), is_counted);
     listed->age = TN_AGE_HOLLOW;
 }
 
@@ -51,9 +53,11 @@ static bool step(tn_shard *shard)
             return true;
         }
         if (listed->age == TN_AGE_SEEN) {
-            hollow(shard, listed);
+            hollow(shard, listed, false);
             visits += VISITS_PER_DISCARD;
-        } else if (listed->age != TN_AGE_HOLLOW) {
+        } else if (listed->age == TN_AGE_HOLLOW) {
+            shard->sweep_next = NULL; /* the rest of the bin is older */
+        } else {
             listed->age = TN_AGE_SEEN;
         }
     }
@@ -79,7 +83,7 @@ void tn_sweep_all_now(tn_shard *shard)
     rewind_sweep(shard, TN_SHARD_BINS);
     for (tn_listed_piece *listed; (listed = advance(shard));)
         if (listed->age != TN_AGE_HOLLOW)
-            hollow(shard, listed);
+            hollow(shard, listed, true);
     rewind_sweep(shard, 0);
     tn_lock_release(&shard->lock);
 }
@@ -92,7 +96,9 @@ void tn_sweep_step_if_due(tn_heap *heap)
             !tn_lock_try(&shard->lock))
             continue;
         if (step(shard))
-            TN_POKE(shard->sweep_due_ns, now_ns + tn_cleaner_period_ns() / 2);
+            TN_POKE(shard->sweep_due_ns, now_ns + tn_cleaner_period_ns() / SWEEPS_PER_PERIOD);
+        else
+            tn_sweep_tick_count = TN_SWEEP_TICKS - 1;
         tn_lock_release(&shard->lock);
         return;
     }

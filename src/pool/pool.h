@@ -36,7 +36,7 @@ struct tn_pool {
     size_t reserved_bytes;     /* in regions: dirty.bytes + clean.bytes + what is held or busy */
     size_t mapping_bytes;      /* in mappings of their own */
     size_t stuck_bytes;        /* dirty memory that the system would not take back */
-    size_t discarded_bytes;    /* ever */
+    size_t discarded_bytes;    /* ever; tn_trim reports its growth */
     size_t idle_bytes;         /* the least that was dirty since the last cleaning */
     uint64_t shed_due_ns;      /* when the next is, if no cleaner comes first */
     size_t peak_used_bytes;
@@ -95,8 +95,10 @@ void tn_pool_shed_idle(tn_pool *pool);
 /* The same where no cleaner runs: a short step of it, once its period has passed. */
 void tn_pool_shed_step_if_due(tn_pool *pool, uint64_t now_ns);
 
-/* Gives the system whole pages inside a held span, which stays held and charged. */
-void tn_pool_discard_held(tn_pool *pool, const tn_span *span, char *start, size_t size);
+/* Gives the system whole pages inside a held span, which stays held and charged. Counting them in
+ * `discarded_bytes` costs a system call, since some may have gone before. */
+void tn_pool_discard_held(tn_pool *pool, const tn_span *span, char *start, size_t size,
+                          bool is_counted);
 
 /* Returns the bytes that are free in a pool of fixed size; SIZE_MAX for the system pool. */
 size_t tn_pool_room(tn_pool *pool);

@@ -196,7 +196,8 @@ void tn_pool_shed_step_if_due(tn_pool *pool, uint64_t now_ns)
     tn_lock_release(&pool->lock);
 }
 
-void tn_pool_discard_held(tn_pool *pool, const tn_span *span, char *start, size_t size)
+void tn_pool_discard_held(tn_pool *pool, const tn_span *span, char *start, size_t size,
+                          bool is_counted)
 {
     if (pool->source == TN_SOURCE_CALLER)
         return;
@@ -205,8 +206,8 @@ void tn_pool_discard_held(tn_pool *pool, const tn_span *span, char *start, size_
     size_t span_size = tn_span_whole_pages(span, &span_start);
     if (TN_PEEK(pool->has_huge_ranges))
         tn_os_allow_huge(span_start, span_size, false);
-    size_t resident_bytes = tn_os_resident_bytes(start, size); /* some may have gone before */
-    if (!tn_os_discard(start, size))
+    size_t resident_bytes = is_counted ? tn_os_resident_bytes(start, size) : 0;
+    if (!tn_os_discard(start, size) || !resident_bytes)
         return;
     tn_lock_acquire(&pool->lock);
     TN_POKE(pool->discarded_bytes, pool->discarded_bytes + resident_bytes);
