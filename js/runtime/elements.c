@@ -161,12 +161,36 @@ void js_array_open_front(js_runtime *rt, js_array *array, uint32_t count)
     array->length += count;
 }
 
+typedef struct shrinking {
+    js_object *object;
+    uint32_t length;
+} shrinking;
+
+static js_value move_to_fit(js_runtime *rt, void *context)
+{
+    const shrinking *wanted = context;
+    reallocate(rt, wanted->object, 0, wanted->length * 2, 0, wanted->length);
+    return JS_UNDEFINED;
+}
+
+/* Shortening is how a script recovers from a lack of memory, so that must not make it fail. With no
+ * room to move, the capacity is cut in place, or each further pop would compact the heap in vain.
+ */
+static JS_NOINLINE void shrink(js_runtime *rt, js_object *object, uint32_t length)
+{
+    js_value ignored;
+    if (js_try(rt, move_to_fit, &(shrinking){object, length}, &ignored))
+        return;
+    clear(rt, object, length, object->elements->capacity);
+    object->elements->capacity = length * 2;
+}
+
 void js_array_resize(js_runtime *rt, js_array *array, uint32_t length)
 {
     js_object *object = &array->object;
     uint32_t capacity = object->elements->capacity;
     if (length < array->length && capacity > 64 && length < capacity / 4)
-        reallocate(rt, object, 0, length * 2, 0, length);
+        shrink(rt, object, length);
     else
         clear(rt, object, length, JS_MIN(array->length, capacity));
     array->length = length;
