@@ -14,19 +14,28 @@ typedef struct agenda {
     const volatile uint32_t *hurry; /* NULL if it may not give way */
 } agenda;
 
+/* Relabelling would promote short-lived large objects and owners of external memory unseen, and
+ * stress wants all to move. */
+static bool must_trace(tn_gc *gc)
+{
+    return gc->large.young.first || gc_external_is_due(gc) || gc->stress ||
+           gc_remembered_is_incomplete(gc) || gc_allocates_marked(gc) ||
+           gc->noted_label != GC_LABEL_NEVER;
+}
+
 static gc_young_mode mode_for(tn_gc *gc, agenda plan)
 {
     if (plan.kind == GC_COLLECT_YOUNG)
         return GC_YOUNG_AGE;
     if (plan.kind >= GC_COLLECT_FULL || plan.starts_cycle || plan.needs_all_old)
         return GC_YOUNG_PROMOTE;
-    gc_young_mode mode = gc_policy_young_mode(&gc->policy, gc_old_free_bytes(gc));
-    /* Relabelling would promote short-lived large objects and owners of external memory unseen, and
-     * stress wants all to move. */
-    bool must_trace = gc->large.young.first || gc_external_is_due(gc) || gc->stress ||
-                      gc_remembered_is_incomplete(gc) || gc_allocates_marked(gc) ||
-                      gc->noted_label != GC_LABEL_NEVER;
-    return mode == GC_YOUNG_RELABEL && must_trace ? GC_YOUNG_PROMOTE : mode;
+    gc_young_mode mode = gc_policy_young_mode(&gc->policy, gc->old.hole_bytes);
+    if (mode != GC_YOUNG_RELABEL)
+        return mode;
+    if (must_trace(gc))
+        return GC_YOUNG_PROMOTE;
+    gc_old_sweep_ahead(gc, gc->young.taken_bytes);
+    return gc_policy_young_mode(&gc->policy, gc->old.hole_bytes);
 }
 
 /* Returns how much of generation 0's budget was left. */

@@ -152,6 +152,15 @@ bool gc_old_open(tn_gc *gc, gc_old_space *space, gc_context *context, size_t siz
     return true;
 }
 
+void gc_old_sweep_ahead(tn_gc *gc, size_t size)
+{
+    size_t enough_bytes = gc_free_bytes(gc) + gc->old.hole_bytes + size;
+    size_t sweep_count = (size / GC_BLOCK_CAPACITY + 1) * SWEEPS_BEFORE_GROWING;
+    while (gc_free_bytes(gc) + gc->old.hole_bytes < enough_bytes && sweep_count-- &&
+           sweep_one(gc, &gc->old))
+        continue;
+}
+
 void gc_old_close(gc_old_space *space, gc_context *context)
 {
     list(space, context->cursor, (size_t)(context->limit - context->cursor));

@@ -39,6 +39,10 @@ gc_block *gc_old_lend_block(tn_gc *gc, size_t size);
 void gc_old_sweep_block(tn_gc *gc, gc_old_space *space, gc_block *block);
 void gc_old_forget_dead(tn_gc *gc, gc_block *block);
 
+/* Sweeps about as far as promoting `size` bytes would, which shows whether they would fill holes or
+ * take whole blocks. */
+void gc_old_sweep_ahead(tn_gc *gc, size_t size);
+
 /* Follows a marking: the size of the blocks that have a mark. */
 size_t gc_old_marked_bytes(const gc_old_space *space);
 

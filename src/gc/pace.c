@@ -40,12 +40,13 @@ void gc_pace_review(tn_gc *gc, size_t unallocated_bytes)
     gc_pacer *pacer = &gc->pacer;
     TN_POKE(pacer->has_helper, gc->goal_ns && gc->running_count <= tn_workers_allowed() &&
                                    (gc->stress || gc_old_bytes(gc) >= HELPER_MIN_BYTES));
+    /* Threads that wait out each other's pauses and slices do as a helper would. */
+    bool is_shared = pacer->has_helper || (gc->running_count > 1 && tn_workers_allowed());
     gc_pace pace = {0};
     if (gc->goal_ns && gc->phase != GC_IDLE)
-        pace =
-            gc_policy_pace(&gc->policy, (gc_progress){work_left(gc), gc->grown_bytes,
-                                                      gc->phase >= GC_SWEEPING, pacer->has_helper});
-    if (!pacer->has_helper)
+        pace = gc_policy_pace(&gc->policy, (gc_progress){work_left(gc), gc->grown_bytes,
+                                                         gc->phase >= GC_SWEEPING, is_shared});
+    if (!is_shared)
         pace.tolerance = tn_min(pace.tolerance, GC_SLICE_LEAST_WORK);
     /* A collection that came early still stands for a whole generation's worth of progress. */
     ptrdiff_t debt =
@@ -77,14 +78,16 @@ static bool is_far_behind(const gc_pacer *pacer)
 
 /* Other threads run on. If one of them has the work lock, this one can only be slowed by waiting.
  */
-static void work_beside(tn_gc *gc, gc_slice *slice, uint64_t start_ns)
+static void work_beside(const gc_mutator *mutator, gc_slice *slice, uint64_t start_ns)
 {
+    tn_gc *gc = mutator->gc;
     slice->wanted = &gc->work_wanted;
     bool has_lock;
     while (!(has_lock = tn_lock_try(&gc->work_lock)) && is_far_behind(&gc->pacer) &&
            !atomic_load(slice->wanted) && tn_os_now_ns() < slice->deadline_ns)
         tn_os_spin_while(&gc->work_lock.state, TN_LOCK_HELD);
     if (has_lock) {
+        TN_POKE(gc->pacer.last_payer, mutator);
         gc_cycle_advance(gc, slice, false);
         gc_pace_credit(gc, slice);
         tn_lock_release(&gc->work_lock);
@@ -110,7 +113,7 @@ static void take_slice(gc_mutator *mutator, size_t quota, uint64_t deadline_ns)
         TN_POKE(gc->pacer.unattended_bytes, 0);
         gc_stop_world(mutator, GC_ALWAYS, work_stopped, &slice);
     } else {
-        work_beside(gc, &slice, start_ns);
+        work_beside(mutator, &slice, start_ns);
         gc_safepoint(mutator);
     }
 }
@@ -132,7 +135,9 @@ static void pay(gc_mutator *mutator, size_t size, bool is_old)
     bool is_waiting =
         TN_PEEK(pacer->need) == GC_NEEDS_STOP &&
         __atomic_add_fetch(&pacer->unattended_bytes, size, __ATOMIC_RELAXED) >= GC_YOUNG_MIN_BYTES;
-    if (debt <= tolerance && !is_waiting)
+    /* Or one thread would be the first to see each new debt, and do nothing else. */
+    bool has_had_turn = TN_PEEK(pacer->last_payer) == mutator && TN_PEEK(gc->running_count) > 1;
+    if (debt <= (has_had_turn ? 2 : 1) * tolerance && !is_waiting)
         return;
     take_slice(mutator,
                tn_max(debt > 0 ? (size_t)debt : 0, (is_waiting ? 8 : 1) * GC_SLICE_LEAST_WORK),

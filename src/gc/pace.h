@@ -18,9 +18,10 @@
 typedef struct gc_pacer {
     gc_pace pace;
     ptrdiff_t debt;
-    size_t unattended_bytes; /* allocated since the last slice that stopped the world */
-    int need;                /* a gc_need, as of the last slice or pause */
-    bool has_helper;         /* a core was spare at the last pause */
+    size_t unattended_bytes;      /* allocated since the last slice that stopped the world */
+    int need;                     /* a gc_need, as of the last slice or pause */
+    bool has_helper;              /* a core was spare at the last pause */
+    const gc_mutator *last_payer; /* took the last slice beside others; it may have left since */
     tn_job job;
 } gc_pacer;
 
