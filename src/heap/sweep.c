@@ -4,10 +4,11 @@
 #include "os/memory.h"
 #include "pool/cleaner.h"
 
-/* A step takes a few microseconds. */
-enum { STEP_VISITS = 32, VISITS_PER_DISCARD = 16 };
+/* A step takes a few microseconds, and the gap keeps any one of a server's requests from paying for
+ * many. */
+enum { STEP_VISITS = 32, VISITS_PER_DISCARD = 16, STEP_GAP_NS = 200000 };
 
-enum { SWEEPS_PER_PERIOD = 4 };
+enum { SWEEPS_PER_PERIOD = 3 };
 
 TN_THREAD_LOCAL uint8_t tn_sweep_tick_count;
 
@@ -92,13 +93,15 @@ void tn_sweep_step_if_due(tn_heap *heap)
 {
     uint64_t now_ns = tn_os_now_ns();
     for (tn_shard *shard = heap->shards; shard < heap->shards + TN_SHARD_COUNT; shard++) {
-        if (tn_list_seems_empty(&shard->arenas) || now_ns < TN_PEEK(shard->sweep_due_ns) ||
-            !tn_lock_try(&shard->lock))
+        if (tn_list_seems_empty(&shard->arenas))
             continue;
-        if (step(shard))
-            TN_POKE(shard->sweep_due_ns, now_ns + tn_cleaner_period_ns() / SWEEPS_PER_PERIOD);
-        else
+        uint64_t due_ns = TN_PEEK(shard->sweep_due_ns);
+        if (due_ns <= now_ns + STEP_GAP_NS)
             tn_sweep_tick_count = TN_SWEEP_TICKS - 1;
+        if (now_ns < due_ns || !tn_lock_try(&shard->lock))
+            continue;
+        TN_POKE(shard->sweep_due_ns,
+                now_ns + (step(shard) ? tn_cleaner_period_ns() / SWEEPS_PER_PERIOD : STEP_GAP_NS));
         tn_lock_release(&shard->lock);
         return;
     }

@@ -24,7 +24,7 @@ void tn_sweep_step_if_due(tn_heap *heap);
 
 extern TN_HIDDEN TN_THREAD_LOCAL uint8_t tn_sweep_tick_count;
 
-/* For the slow paths. One call in TN_SWEEP_TICKS reads the clock, and each during a sweep. */
+/* For the slow paths. One call in TN_SWEEP_TICKS reads the clock, and each as a step nears. */
 static inline void tn_sweep_tick(tn_heap *heap)
 {
     if (TN_UNLIKELY(++tn_sweep_tick_count % TN_SWEEP_TICKS == 0))

@@ -101,8 +101,8 @@ installed_deb() {
     for file in bin/* $(find lib -name '*.so.1'); do
         [[ $(file --dereference "$file") == *", stripped"* ]] || fail "$file is not stripped"
     done
-    gzip --test share/man/man1/{tenure,tnjs}.1.gz
-    for file in "MIT License" Unicode GCC double-conversion utf8proc jansson; do
+    gzip --test share/man/man1/{tenure,tnjs}.1.gz share/doc/tenure/changelog.gz
+    for file in "MIT License" "UNICODE LICENSE V3" GCC double-conversion utf8proc jansson; do
         grep -q "$file" share/doc/tenure/copyright || fail "no notice for $file"
     done
 }
