@@ -1,6 +1,7 @@
 #include "base/options.h"
 
 #include <signal.h>
+#include <string.h>
 #include <tenure/base.h>
 
 #include "support/child.h"
@@ -151,6 +152,21 @@ static void test_each_default_is_what_its_text_says(void **state)
     }
 }
 
+/* C drops, with no warning, the terminator of a string that just fills its array. */
+static void test_each_text_of_the_table_ends(void **state)
+{
+    (void)state;
+    for (tn_option option = 0; option < TN_OPTION_COUNT; option++) {
+        const tn_option_spec *spec = &tn_option_specs[option];
+        assert_non_null(memchr(spec->variable, 0, sizeof spec->variable));
+        assert_non_null(memchr(spec->flag, 0, sizeof spec->flag));
+        assert_non_null(memchr(spec->initial, 0, sizeof spec->initial));
+        assert_non_null(memchr(spec->help, 0, sizeof spec->help));
+        assert_non_null(memchr(spec->choices, 0, sizeof spec->choices));
+        assert_non_null(memchr(spec->noun, 0, sizeof spec->noun));
+    }
+}
+
 static void load_unknown_names(void *unused)
 {
     (void)unused;
@@ -218,6 +234,7 @@ int main(void)
         cmocka_unit_test(test_sizes_have_their_least),
         cmocka_unit_test(test_choices),
         cmocka_unit_test(test_each_default_is_what_its_text_says),
+        cmocka_unit_test(test_each_text_of_the_table_ends),
         cmocka_unit_test(test_signals_as_people_type_them),
         cmocka_unit_test(test_a_word_for_a_switch_names_no_file),
         cmocka_unit_test(test_unknown_names_are_named),
