@@ -44,6 +44,8 @@ char **flags_apply(char **arguments)
             const char *text = equals ? equals + 1 : is_switch ? "1" : *arguments++;
             if (!text || (!*text && spec->form == TN_FORM_TEXT))
                 fail(STATUS_FAILED, "--%s needs a value", spec->flag);
+            if (!equals && spec->form == TN_FORM_TEXT && *text == '-')
+                fail(STATUS_FAILED, "--%s needs a value before " QUOTED, spec->flag, text);
             set_option(option, text);
             return arguments;
         }

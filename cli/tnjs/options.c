@@ -190,6 +190,20 @@ static const char *take_switch(char ***arguments, const char *flag)
     return is_negated ? "0" : "1";
 }
 
+static bool names_a_script(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && (is_word(dot, ".js") || is_word(dot, ".mjs"));
+}
+
+/* If a flag's value is forgotten, the next option would be lost, or the script overwritten. */
+static void check_separate_value(const char *flag, const char *value)
+{
+    if (*value == '-' || names_a_script(value))
+        errx(STATUS_USAGE, "%s needs a value before '%s'; if that is it, join them with =", flag,
+             value);
+}
+
 /* Returns whether the next argument was one of those. */
 static bool take_inspection(char ***arguments, const char *values[INSPECTION_COUNT])
 {
@@ -201,6 +215,8 @@ static bool take_inspection(char ***arguments, const char *values[INSPECTION_COU
             continue;
         if (!*value && !inspections[i].is_switch)
             errx(STATUS_USAGE, "%s needs a value", flag);
+        if (value == (*arguments)[-1])
+            check_separate_value(flag, value);
         values[i] = value;
         return true;
     }

@@ -69,6 +69,8 @@ static void bad_usage_is_named_and_runs_nothing(void **state)
         {"tenure run --no-stats=1 echo", "--no-stats takes no value"},
         {"tenure run --stats=maybe echo", "--stats needs 1 or 0, not 'maybe'"},
         {"tenure run --gc-stress", "--gc-stress needs a value"},
+        {"tenure run --trace --stats echo", "--trace needs a value before '--stats'"},
+        {"tenure run --heap-profile -- echo", "--heap-profile needs a value before '--'"},
         {"tenure run --gc-stress echo", "--gc-stress needs a whole number, not 'echo'"},
         {"tenure run --gc-stress= echo", "needs a whole number, not ''"},
         {"tenure run --gc-stress -1 echo", "needs a whole number, not '-1'"},

@@ -70,6 +70,16 @@ class ReportTest(ShellTest):
         for arguments in ["--trace"], ["--heap-snapshot="]:
             self.assert_fails(arguments, "needs a value", 2)
 
+    def test_a_forgotten_value_takes_neither_the_script_nor_an_option(self):
+        for flag in "--trace", "--heap-snapshot", "--heap-profile":
+            for script in "a.js", "a.mjs":
+                self.write(script, "print(1)")
+                self.assert_fails([flag, script], f"{flag} needs a value before '{script}'", 2)
+                self.assertEqual((self.folder / script).read_text(), "print(1)")
+            self.assert_fails([flag, "--no-jit", "a.js"], "needs a value before '--no-jit'", 2)
+        self.assertEqual(self.output("--trace=-t.js", "a.js"), "1\n")
+        self.assertTrue((self.folder / "-t.js").exists())
+
     def start(self, *arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE):
         process = subprocess.Popen(
             [TNJS, "--report-signal", "USR1", "--heap-report=r", "--heap-snapshot", "s",
