@@ -70,7 +70,8 @@ typedef struct tn_js_options {
 
 TN_API tn_js *tn_impl_js_create(const tn_js_options *options, size_t options_size);
 
-/* Returns a runtime with one realm, which the calling thread has entered; or NULL. */
+/* Returns a runtime with one realm, which the calling thread has entered; or NULL, with errno
+ * set. A limit that is too low to start in gives ENOMEM. */
 static inline tn_js *tn_js_create(const tn_js_options *options)
 {
     return tn_impl_js_create(options, sizeof *options);
@@ -226,6 +227,8 @@ TN_API tn_js_value tn_js_format(tn_js *js, size_t count, const tn_js_value *argu
  * Reading and writing are as in strict code. The calls that change an object return it. */
 
 TN_API tn_js_value tn_js_new_object(tn_js *js);
+
+/* `elements` has `count` values, so it may be NULL only if that is 0. */
 TN_API tn_js_value tn_js_new_array(tn_js *js, size_t count, const tn_js_value *elements);
 
 TN_API tn_js_value tn_js_get(tn_js *js, tn_js_value object, const char *name);
