@@ -21,7 +21,8 @@ TN_API bool tn_gc_add_value_roots(tn_gc *gc, tn_value *values, size_t count);
  * inside tn_gc_destroy, and inspection at exit. */
 TN_API bool tn_gc_add_traced_roots(tn_gc *gc, tn_trace_function *trace, void *context);
 
-/* Removes the root that was added at `start`, or with that context. Returns false if none was. */
+/* Removes the root that was added at `start`, or with that context. Returns false if none was,
+ * which is no failure and leaves errno alone. */
 TN_API bool tn_gc_remove_roots(tn_gc *gc, void *start);
 
 /* ---- Handles ----
