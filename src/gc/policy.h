@@ -53,7 +53,7 @@ typedef struct gc_progress {
     size_t work_left;
     size_t grown_bytes;
     bool is_sweeping;
-    bool has_helper;
+    bool has_helper; /* or several threads, which take turns */
 } gc_progress;
 
 /* The work that each KiB of allocation has to pay for. */

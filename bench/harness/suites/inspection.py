@@ -14,6 +14,9 @@ VARIABLES = {"profile": "TENURE_HEAP_PROFILE", "trace": "TENURE_TRACE"}
 GROUPS = {"`malloc` programs": programs.COMMANDS, "JavaScript programs": js_programs.LIBRARIES}
 MOST_COST = 1.03
 
+# The costs are smaller than the difference between two runs.
+ROUNDS_PER_RUN = 3
+
 
 def folder(setup: Setup) -> Path:
     return Path(setup.built("inspected"))
@@ -32,7 +35,9 @@ def inspected(setup: Setup, workload: Workload) -> Workload:
         name: replace(plain, environment={**plain.environment, variable: f"{path}.{name}"})
         for name, variable in VARIABLES.items()
     }
-    return replace(workload, jobs={TENURE: plain, **jobs})
+    return replace(
+        workload, jobs={TENURE: plain, **jobs}, repeats=lambda runs: runs * ROUNDS_PER_RUN
+    )
 
 
 def workloads(setup: Setup) -> list[Workload]:
