@@ -18,11 +18,11 @@ const uint64_t *tn_gc_quiet_mask(const tn_gc *gc)
     return &gc->quiet_mask;
 }
 
-tn_shape tn_shape_of(tn_gc *gc, tn_type token, size_t count)
+tn_blueprint tn_blueprint_of(tn_gc *gc, tn_type token, size_t count)
 {
     const gc_type *type = gc_type_of_token(gc, token);
     uint64_t header = gc_header_for(type, count);
     bool is_inline = header && !type->release && !(header & GC_ALIGNED) &&
                      tn_impl_size(header) < gc->large_bytes;
-    return (tn_shape){header, is_inline ? gc_footprint(header) : 0};
+    return (tn_blueprint){header, is_inline ? gc_footprint(header) : 0};
 }

@@ -46,13 +46,13 @@ static uint64_t *word_at(void *base, ptrdiff_t offset)
 static void *emitted_allocate(fixture *heap, tn_type type, size_t count, size_t *inline_count)
 {
     const tn_fast_paths *p = tn_gc_fast_paths();
-    tn_shape shape = tn_shape_of(heap->gc, type, count);
+    tn_blueprint blueprint = tn_blueprint_of(heap->gc, type, count);
     uint64_t *cursor_at = word_at(heap->mutator, (ptrdiff_t)p->cursor_offset), cursor = *cursor_at;
-    uint64_t next = cursor + shape.footprint_bytes;
-    if (!shape.footprint_bytes || next > *word_at(heap->mutator, (ptrdiff_t)p->limit_offset))
+    uint64_t next = cursor + blueprint.footprint_bytes;
+    if (!blueprint.footprint_bytes || next > *word_at(heap->mutator, (ptrdiff_t)p->limit_offset))
         return p->allocate(heap->mutator, type, count);
     *cursor_at = next;
-    *(uint64_t *)cursor = shape.header;
+    *(uint64_t *)cursor = blueprint.header;
     ++*inline_count;
     return (void *)(cursor + p->header_bytes);
 }
@@ -89,8 +89,8 @@ static void test_emitted_allocation_and_stores(void **state)
         assert_int_equal(list[i % 9]->value, i);
     }
     tn_type aligned = define_type(heap, (tn_type_spec){.size = 16, .alignment = 16});
-    assert_int_equal(tn_shape_of(heap->gc, aligned, 0).footprint_bytes, 0);
-    assert_int_equal(tn_shape_of(heap->gc, heap->text, 85000).footprint_bytes, 0);
+    assert_int_equal(tn_blueprint_of(heap->gc, aligned, 0).footprint_bytes, 0);
+    assert_int_equal(tn_blueprint_of(heap->gc, heap->text, 85000).footprint_bytes, 0);
 }
 
 enum { PUSHERS = 4, PUSHES = 20000 };

@@ -40,12 +40,12 @@ TN_API __attribute__((const, returns_nonnull)) const tn_fast_paths *tn_gc_fast_p
 /* Returns the address of a word that lasts as long as `gc`, and changes as cycles come and go. */
 TN_API const uint64_t *tn_gc_quiet_mask(const tn_gc *gc);
 
-typedef struct tn_shape {
+typedef struct tn_blueprint {
     uint64_t header;
     size_t footprint_bytes; /* 0 when such objects are always allocated by the call */
-} tn_shape;
+} tn_blueprint;
 
 /* Returns the constants for allocating a `type` with a tail of `count` elements. Any thread. */
-TN_API tn_shape tn_shape_of(tn_gc *gc, tn_type type, size_t count);
+TN_API tn_blueprint tn_blueprint_of(tn_gc *gc, tn_type type, size_t count);
 
 #endif

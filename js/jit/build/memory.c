@@ -110,7 +110,7 @@ jit_node *jit_guard_initialized(jit_builder *b, jit_node *value)
 
 jit_node *jit_new_cell(jit_builder *b, js_class class, uint32_t count)
 {
-    tn_shape layout = tn_shape_of(b->rt->gc, b->rt->types[class], count);
+    tn_blueprint layout = tn_blueprint_of(b->rt->gc, b->rt->types[class], count);
     if (!layout.footprint_bytes)
         jit_give_up(b->graph);
     jit_node *node = jit_new_node(b->graph, JIT_ALLOCATE, JIT_TAGGED, 0);
