@@ -17,7 +17,8 @@ function(tenure_add_objects name)
     set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON
                           C_VISIBILITY_PRESET hidden INTERPROCEDURAL_OPTIMIZATION OFF)
     target_compile_options(${name} PRIVATE -ftls-model=initial-exec -fno-semantic-interposition
-                           -fdata-sections -fno-plt -fno-stack-protector -fno-lto ${TENURE_ALIGN_BRANCHES})
+                           -fdata-sections -fno-plt -fno-stack-protector -fno-lto
+                           ${TENURE_ALIGN_BRANCHES})
 endfunction()
 
 # gcc's induction variables can leave a loop holding only a pointer outside the object that it
