@@ -43,6 +43,10 @@
 #define YOUNG_RISK_RATIO 4
 #define YOUNG_STEP_BYTES (64 * TN_KIB)
 
+/* After a marking, promotion turns from fresh blocks to holes that it has to sweep for, which can
+ * cost several times as much. So this many collections aim at half, while they measure that. */
+#define WARY_COLLECTIONS 2
+
 /* A cycle goes at least as fast as if this share of generation 0 were promoted, and ends before
  * this many times its work has been allocated. */
 #define PROMOTED_LEAST_PER_KIB 32
@@ -123,7 +127,8 @@ gc_young_mode gc_policy_young_mode(const gc_policy *policy, size_t waiting_hole_
 
 static size_t most_within_goal(const gc_policy *policy, bool is_relocating)
 {
-    uint64_t aim_ns = policy->goal_ns / 100 * (is_relocating ? AIM_PERCENT / 2 : AIM_PERCENT);
+    bool is_wary = is_relocating || policy->wary_count;
+    uint64_t aim_ns = policy->goal_ns / 100 * (is_wary ? AIM_PERCENT / 2 : AIM_PERCENT);
     size_t most = tn_min(aim_ns * TN_MIB / tn_max(policy->cost_ns, 1),
                          YOUNG_RISK_RATIO * gc_policy_safe_bytes(policy->goal_ns));
     return tn_max(most, YOUNG_STEP_BYTES);
@@ -214,6 +219,7 @@ gc_policy gc_policy_after_young(gc_policy policy, const gc_young_report *report)
             4;
     review_busy_types(&policy, report);
     policy.cost_ns = next_cost(&policy, report);
+    policy.wary_count -= policy.wary_count > 0;
     policy.promoted_per_kib =
         tn_clamp(report->promoted_bytes * TN_KIB / tn_max(report->allocated_bytes, 1),
                  policy.promoted_per_kib - policy.promoted_per_kib / 8, TN_KIB);
@@ -265,7 +271,11 @@ gc_policy gc_policy_after_full(gc_policy policy, const gc_full_report *report)
                                     (uint64_t)policy.review_ratio * tn_max(live, GC_OLD_MIN_BYTES);
     policy.has_old_external = false;
     policy.last_full = *report;
-    return policy;
+    if (!policy.goal_ns)
+        return policy;
+    policy.wary_count = WARY_COLLECTIONS;
+    size_t most = tn_max(most_within_goal(&policy, false), policy.least_young_bytes);
+    return with_young_budget(policy, tn_min(policy.budget_bytes[0], most));
 }
 
 size_t gc_policy_trigger(const gc_policy *policy)

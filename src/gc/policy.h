@@ -81,6 +81,7 @@ typedef struct gc_policy {
     uint64_t goal_ns;         /* or 0 */
     uint64_t cost_ns;         /* of collecting a MiB of generation 0: the worst of late */
     size_t promoted_per_kib;  /* likewise */
+    unsigned wary_count;      /* collections until that cost is trusted again */
     size_t end_bytes;         /* how far generation 2 may grow while the helper marks */
     unsigned lasting_percent; /* of what was promoted before the last cycle, that it found alive */
     size_t lead_bytes;        /* of generation 2's budget, for what is promoted during a cycle */

@@ -97,6 +97,26 @@ static void test_relocation_gets_part_of_the_pause(void **state)
                     alone * 3 / 5);
 }
 
+static void test_two_collections_after_a_marking_are_half_the_size(void **state)
+{
+    (void)state;
+    gc_policy policy = gc_policy_start(0, MILLISECOND, false);
+    const gc_young_report report = {.allocated_bytes = MIB,
+                                    .burden_bytes = MIB,
+                                    .pause_ns = MILLISECOND,
+                                    .work_ns = MILLISECOND,
+                                    .room_bytes = GIB};
+    for (int i = 0; i < SETTLING; i++)
+        policy = gc_policy_after_young(policy, &report);
+    size_t usual = policy.budget_bytes[0];
+    policy = gc_policy_after_full(policy, &(gc_full_report){.room_bytes = GIB});
+    for (int i = 0; i < 2; i++) {
+        assert_in_range(policy.budget_bytes[0], usual * 2 / 5, usual * 3 / 5);
+        policy = gc_policy_after_young(policy, &report);
+    }
+    assert_in_range(policy.budget_bytes[0], usual * 9 / 10, usual);
+}
+
 static unsigned count_pauses_over_goal(simulation *sim)
 {
     unsigned count = 0;
@@ -251,6 +271,7 @@ int main(void)
         cmocka_unit_test(test_generation_0_follows_the_cost_of_its_pauses),
         cmocka_unit_test(test_generation_0_keeps_a_given_size_unless_room_is_short),
         cmocka_unit_test(test_relocation_gets_part_of_the_pause),
+        cmocka_unit_test(test_two_collections_after_a_marking_are_half_the_size),
         cmocka_unit_test(test_a_jump_in_survival_costs_one_long_pause),
         cmocka_unit_test(test_a_slow_machine_needs_a_few_pauses_to_adapt),
         cmocka_unit_test(test_survival_that_keeps_jumping_is_remembered),
