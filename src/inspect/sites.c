@@ -114,8 +114,8 @@ static void copy_sites(const tn_samples *samples, void *context)
 static void name_function(void *context, const char *name, uintptr_t start, size_t size)
 {
     reading *r = context;
-    size_t position = size && !strstr(name, ".localalias") ? tn_map_get(&r->functions, start) : 0;
-    if (position && !tn_sites_function(r->sites, position)->name)
+    size_t position = size ? tn_map_get(&r->functions, start) : 0;
+    if (position && !tn_sites_function(r->sites, position)->name && !strstr(name, ".localalias"))
         tn_sites_function(r->sites, position)->name = tn_sites_add_text(r->sites, name);
 }
 

@@ -5,7 +5,6 @@
 #include "os/residence.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <sys/prctl.h>
 #include <tenure/inspect.h>
 #include <unistd.h>
@@ -28,9 +27,18 @@ bool tn_is_tracing(void)
 
 /* ---- Events ---- */
 
-static void put_microseconds(tn_output *out, const char *key, uint64_t ns)
+/* Events are many, and printf would be most of what each costs. */
+static void put_number_after(tn_output *out, const char *text, uint64_t number)
 {
-    tn_put_format(out, ",\"%s\":%" PRIu64 ".%03" PRIu64, key, ns / 1000, ns % 1000);
+    tn_put(out, text);
+    tn_put_number(out, number);
+}
+
+static void put_microseconds_after(tn_output *out, const char *text, uint64_t ns)
+{
+    uint64_t rest_ns = ns % 1000;
+    put_number_after(out, text, ns / 1000);
+    put_number_after(out, rest_ns < 10 ? ".00" : rest_ns < 100 ? ".0" : ".", rest_ns);
 }
 
 /* Leaves the event open for more of its members. */
@@ -39,18 +47,22 @@ static void put_event(tn_output *out, const char *name, const char *category, ch
 {
     tn_put(out, "{\"name\":");
     tn_put_json(out, name);
-    if (category)
-        tn_put_format(out, ",\"cat\":\"%s\"", category);
-    tn_put_format(out, ",\"ph\":\"%c\"", phase);
-    put_microseconds(out, "ts", tn_excess(time_ns, start_ns));
-    tn_put_format(out, ",\"pid\":%d,\"tid\":%d", process_id, (int)gettid());
+    if (category) {
+        tn_put(out, ",\"cat\":");
+        tn_put_json(out, category);
+    }
+    tn_put(out, ",\"ph\":");
+    tn_put_json(out, (char[]){phase, '\0'});
+    put_microseconds_after(out, ",\"ts\":", tn_excess(time_ns, start_ns));
+    put_number_after(out, ",\"pid\":", (uint64_t)process_id);
+    put_number_after(out, ",\"tid\":", (uint64_t)gettid());
 }
 
 static void put_span(tn_output *out, const char *name, const char *category, uint64_t from_ns,
                      uint64_t to_ns)
 {
     put_event(out, name, category, 'X', from_ns);
-    put_microseconds(out, "dur", tn_excess(to_ns, tn_max(from_ns, start_ns)));
+    put_microseconds_after(out, ",\"dur\":", tn_excess(to_ns, tn_max(from_ns, start_ns)));
     tn_put(out, ",\"args\":{");
 }
 
