@@ -274,8 +274,8 @@ static inline tn_js_value tn_js_argument(const tn_js_arguments *arguments, size_
     return index < arguments->count ? arguments->values[index] : TN_JS_UNDEFINED;
 }
 
-/* Returns the result, or TN_JS_EXCEPTION to throw what the last call that failed left. It may call
- * anything here but tn_js_destroy, and must return. */
+/* Returns the result, or TN_JS_EXCEPTION to throw what the last call that failed left, which is a
+ * TypeError if none did. It may call anything here but tn_js_destroy, and must return. */
 typedef tn_js_value tn_js_callback(tn_js *js, const tn_js_arguments *arguments);
 
 TN_API tn_js_value tn_js_new_function(tn_js *js, const char *name, tn_js_callback *callback,

@@ -17,6 +17,7 @@ struct tn_js {
     js_runtime *rt;
     js_realm *first_realm; /* pinned, and kept by the bottom frame */
     tn_js_options options;
+    bool has_exception; /* JS_HOST_EXCEPTION cannot tell, since undefined can be thrown */
 };
 
 /* The uses of roots.host. */
@@ -49,6 +50,8 @@ js_value js_api_try_with(tn_js *js, js_api_task *task, const js_request *request
 
 /* The reverse: returns what the host returned, or throws if that is TN_JS_EXCEPTION. */
 js_value js_api_check(js_runtime *rt, tn_js_value result);
+
+void js_api_clear_exception(tn_js *js);
 
 JS_INLINE js_string *js_string_of_text(js_runtime *rt, const char *text)
 {

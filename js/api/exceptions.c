@@ -22,13 +22,19 @@ static js_value run_errand(js_runtime *rt, void *context)
     return work->task(rt, work->request);
 }
 
+static tn_js_value leave_exception(tn_js *js, js_value exception)
+{
+    js->rt->roots.host[JS_HOST_EXCEPTION] = exception;
+    js->has_exception = true;
+    return TN_JS_EXCEPTION;
+}
+
 js_value js_api_try(tn_js *js, js_api_task *task, const js_request *request)
 {
     js_value result;
     if (js_try_all(js->rt, run_errand, &(errand){task, request}, &result))
         return result;
-    js->rt->roots.host[JS_HOST_EXCEPTION] = result;
-    return JS_HOLE;
+    return leave_exception(js, result);
 }
 
 js_value js_api_try_with(tn_js *js, js_api_task *task, const js_request *request)
@@ -42,24 +48,31 @@ js_value js_api_try_with(tn_js *js, js_api_task *task, const js_request *request
 
 js_value js_api_check(js_runtime *rt, tn_js_value result)
 {
-    if (!result)
-        js_throw(rt, tn_js_catch(rt->host));
-    return result;
+    if (result)
+        return result;
+    tn_js *js = rt->host;
+    if (!js->has_exception)
+        js_throw_type_error(rt, "The host returned TN_JS_EXCEPTION with no exception to throw");
+    js_throw(rt, tn_js_catch(js));
+}
+
+void js_api_clear_exception(tn_js *js)
+{
+    js->rt->roots.host[JS_HOST_EXCEPTION] = JS_UNDEFINED;
+    js->has_exception = false;
 }
 
 tn_js_value tn_js_catch(tn_js *js)
 {
     js_value exception = js->rt->roots.host[JS_HOST_EXCEPTION];
     if (exception != JS_TERMINATION)
-        js->rt->roots.host[JS_HOST_EXCEPTION] = JS_UNDEFINED;
+        js_api_clear_exception(js);
     return exception;
 }
 
 tn_js_value tn_js_throw(tn_js *js, tn_js_value exception)
 {
-    if (exception)
-        js->rt->roots.host[JS_HOST_EXCEPTION] = exception;
-    return TN_JS_EXCEPTION;
+    return exception ? leave_exception(js, exception) : TN_JS_EXCEPTION;
 }
 
 static js_value new_room(js_runtime *rt, const js_request *request)

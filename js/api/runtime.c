@@ -44,7 +44,7 @@ tn_js *tn_impl_js_create(const tn_js_options *given, size_t given_size)
         errno = ENOMEM;
         return NULL;
     }
-    *js = (tn_js){rt, js_current_realm(rt), options};
+    *js = (tn_js){.rt = rt, .first_realm = js_current_realm(rt), .options = options};
     rt->host = js;
     rt->roots.host[JS_HOST_GLOBAL] = js_cell(js->first_realm->global);
     rt->roots.host[JS_HOST_LEXICALS] = js_cell(js->first_realm->lexicals);
@@ -106,7 +106,7 @@ void tn_js_interrupt(tn_js *js)
 void tn_js_resume(tn_js *js)
 {
     atomic_store_explicit(&js->rt->interrupt, 0, memory_order_relaxed);
-    js->rt->roots.host[JS_HOST_EXCEPTION] = JS_UNDEFINED;
+    js_api_clear_exception(js);
 }
 
 /* ---- Realms ---- */

@@ -149,6 +149,20 @@ static void an_interrupt_comes_before_a_host_call_or_a_catch(tn_js *js)
     }
 }
 
+static tn_js_value throw_any_argument(tn_js *js, const tn_js_arguments *arguments)
+{
+    return arguments->count ? tn_js_throw(js, arguments->values[0]) : TN_JS_EXCEPTION;
+}
+
+static void a_host_that_fails_with_no_exception_is_told_so(tn_js *js)
+{
+    assert_true(tn_js_define_function(js, tn_js_global(js), "fail", throw_any_argument));
+    for (int i = 0; i < 2; i++) {
+        assert_throws(js, run(js, "fail()"), "TypeError: The host returned TN_JS_EXCEPTION");
+        assert_evaluates(js, "try { fail(undefined) } catch (error) { [error] }", "[ undefined ]");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -157,6 +171,7 @@ int main(void)
         API_TEST(catching_takes_the_exception),
         API_TEST(a_call_given_a_failure_passes_it_on),
         API_TEST(a_hosts_error_has_the_scripts_stack),
+        API_TEST(a_host_that_fails_with_no_exception_is_told_so),
         API_TEST(an_interrupt_holds_until_the_host_resumes),
         API_TEST(an_interrupt_comes_before_a_host_call_or_a_catch),
     };
