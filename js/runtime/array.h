@@ -13,6 +13,9 @@ typedef struct js_array {
 /* Elements hold no more than this; an object with higher indices is sparse. */
 #define JS_MAX_DENSE_LENGTH ((uint32_t)1 << 28)
 
+/* An array with a larger capacity gives memory back when its length falls below a quarter of it. */
+#define JS_MAX_UNSHRUNK_CAPACITY 64
+
 /* Element 0. The holder, for js_store, is object->elements. Any call that can run a script or add
  * an element may replace them. */
 JS_INLINE js_value *js_items(const js_object *object)

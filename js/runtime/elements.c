@@ -189,7 +189,7 @@ void js_array_resize(js_runtime *rt, js_array *array, uint32_t length)
 {
     js_object *object = &array->object;
     uint32_t capacity = object->elements->capacity;
-    if (length < array->length && capacity > 64 && length < capacity / 4)
+    if (length < array->length && capacity > JS_MAX_UNSHRUNK_CAPACITY && length < capacity / 4)
         shrink(rt, object, length);
     else
         clear(rt, object, length, JS_MIN(array->length, capacity));

@@ -1,8 +1,6 @@
 /* The built-ins that are done without a call. The call's feedback tells of its arguments. */
 #include "jit/build/builder.h"
 
-enum { LEAST_SHRINKING_CAPACITY = 64 }; /* see js_array_resize */
-
 static bool expects_int(const jit_builder *b, const jit_node *value)
 {
     return jit_is(value, JIT_IS_INT) ||
@@ -143,7 +141,7 @@ static jit_node *pop(jit_builder *b, jit_call call)
     jit_place place = jit_item(b, elements, last);
     jit_arrive_from(b, &missed, jit_if(b, jit_compare(b, last, JS_IF_BELOW, capacity)), NULL);
     jit_arrive_from(b, &stays,
-                    jit_if(b, jit_compare_int(b, capacity, JS_IF_ABOVE, LEAST_SHRINKING_CAPACITY)),
+                    jit_if(b, jit_compare_int(b, capacity, JS_IF_ABOVE, JS_MAX_UNSHRUNK_CAPACITY)),
                     NULL);
     jit_node *quarter = jit_integer(b, capacity, JS_INTEGER_SHIFT_UNSIGNED, jit_int(graph, 2));
     jit_arrive_from(b, &missed, jit_if(b, jit_compare(b, last, JS_IF_NOT_BELOW, quarter)), NULL);
