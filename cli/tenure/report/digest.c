@@ -70,7 +70,7 @@ static bool read_parts(const json_t *event, const char *const *parts, size_t cou
     const json_t *args = json_object_get(event, "args");
     bool has_any = false;
     for (size_t i = 0; i < count; i++) {
-        has_any |= json_is_number(json_object_get(args, parts[i]));
+        has_any |= member_number(args, parts[i]) >= 0;
         row->values[i] = member_amount(args, parts[i]);
     }
     return has_any;

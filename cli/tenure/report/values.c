@@ -17,11 +17,22 @@ void *allocate_or_fail(size_t size)
     return block;
 }
 
-bool member_nanoseconds(const json_t *object, const char *key, int64_t *nanoseconds)
+double member_number(const json_t *object, const char *key)
 {
     const json_t *member = json_object_get(object, key);
-    double microseconds = json_number_value(member);
-    if (!json_is_number(member) || microseconds < 0 || microseconds > MAX_MICROSECONDS)
+    json_t *parsed = NULL;
+    if (json_is_string(member))
+        member = parsed = json_loadb(json_string_value(member), json_string_length(member),
+                                     JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, NULL);
+    double number = json_is_number(member) ? json_number_value(member) : -1;
+    json_decref(parsed);
+    return number;
+}
+
+bool member_nanoseconds(const json_t *object, const char *key, int64_t *nanoseconds)
+{
+    double microseconds = member_number(object, key);
+    if (microseconds < 0 || microseconds > MAX_MICROSECONDS)
         return false;
     *nanoseconds = (int64_t)(microseconds * 2000 + 1) / 2; /* rounds, without libm */
     return true;
@@ -29,7 +40,7 @@ bool member_nanoseconds(const json_t *object, const char *key, int64_t *nanoseco
 
 int64_t member_amount(const json_t *object, const char *key)
 {
-    double amount = json_number_value(json_object_get(object, key));
+    double amount = member_number(object, key);
     return amount > 0 && amount <= MAX_AMOUNT ? (int64_t)amount : 0;
 }
 

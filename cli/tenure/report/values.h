@@ -11,6 +11,9 @@
  */
 void *allocate_or_fail(size_t size);
 
+/* Negative unless the member is a number, which may be in quotes. */
+double member_number(const json_t *object, const char *key);
+
 /* Reads microseconds. False unless the member is a number in the range of a time. */
 bool member_nanoseconds(const json_t *object, const char *key, int64_t *nanoseconds);
 

@@ -28,6 +28,7 @@ class Reading(ReportTest):
             "indented and sorted": json.dumps(events, indent=2, sort_keys=True),
             "one line": json.dumps(events, separators=(",", ":")),
             "a last comma": TRACE.replace("}]\n", "},\n]"),
+            "numbers in quotes": json.dumps(json.loads(TRACE, parse_int=str, parse_float=str)),
             "wrapped": json.dumps({"traceEvents": events}),
             "wrapped among others": json.dumps(
                 {"v": 1, "ok": True, "more": {"traceEvents": []}, "traceEvents": events, "z": "ms"},
