@@ -223,5 +223,8 @@ static const method methods[] = {
 tn_js_value define_console(tn_js *js, tn_js_value global)
 {
     global = tn_js_define_function(js, global, "print", print);
-    return tn_js_define(js, global, "console", define_methods(js, tn_js_new_object(js), methods));
+    tn_js_value console = tn_js_new_object(js);
+    for (const method *entry = methods; entry->name; entry++) /* enumerable, as on the web */
+        console = tn_js_set(js, console, entry->name, new_method(js, entry));
+    return tn_js_define(js, global, "console", console);
 }

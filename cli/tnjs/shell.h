@@ -48,13 +48,16 @@ typedef struct method {
     const void *context;
 } method;
 
+static inline tn_js_value new_method(tn_js *js, const method *entry)
+{
+    return tn_js_new_function(js, entry->name, entry->callback, (void *)entry->context);
+}
+
 /* Returns `object`. */
 static inline tn_js_value define_methods(tn_js *js, tn_js_value object, const method *methods)
 {
     for (; methods->name; methods++)
-        object = tn_js_define(
-            js, object, methods->name,
-            tn_js_new_function(js, methods->name, methods->callback, (void *)methods->context));
+        object = tn_js_define(js, object, methods->name, new_method(js, methods));
     return object;
 }
 

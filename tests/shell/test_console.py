@@ -30,6 +30,10 @@ console.assert(0); console.assert(null, 'is %s', 'bad'); console.timeEnd('t');
         output = self.output("--memory-limit", "64M", "-e", script)
         self.assertRegex(output, r"^\[(\s+1,){100}\s+\.\.\. 2999900 more items,\s+name: 'n'\n\]\n$")
 
+    def test_its_methods_can_be_listed_and_copied(self):
+        script = "({...console}).log(Object.keys(console).includes('warn'))"
+        self.assertEqual(self.output("-e", script), "true\n")
+
     def test_a_stopwatch(self):
         output = self.output("-e", "console.time(); console.timeLog(); console.timeEnd()")
         self.assertRegex(output, r"^(default: \d+\.\d{3}ms\n){2}$")
