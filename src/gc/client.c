@@ -121,7 +121,7 @@ static void freeze(bool frozen)
         tn_gc *gc = heap_of(link);
         tn_lock_freeze(&gc->pause_lock, frozen);
         atomic_fetch_add(&gc->work_wanted, 1);
-        tn_lock_freeze(&gc->supply.step_lock, frozen);
+        gc_supply_freeze(gc, frozen);
         tn_lock_freeze(&gc->work_lock, frozen);
         tn_lock_freeze(&gc->lock, frozen);
         atomic_fetch_sub(&gc->work_wanted, 1);

@@ -302,12 +302,12 @@ gc_collection gc_collect(tn_gc *gc, gc_collection kind, bool is_for_room, const 
     tell(gc, TN_GC_STARTING, is_full ? 2 : 1);
     tn_lock_acquire(&gc->pause_lock);
     if (is_full)
-        tn_lock_acquire(&gc->supply.step_lock);
+        gc_supply_halt(gc);
     gc_begin_pause(gc);
     gc_pause pause;
     kind = collect(gc, plan, is_for_room, &pause);
     if (is_full)
-        tn_lock_release(&gc->supply.step_lock);
+        gc_supply_resume(gc);
     tn_lock_release(&gc->pause_lock);
     gc_end_pause(gc);
     gc_tell_of_pause(gc, &pause);

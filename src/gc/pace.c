@@ -152,22 +152,39 @@ static void pay(gc_mutator *mutator, size_t size, bool is_old)
     }
 }
 
-static void supply(tn_gc *gc, size_t size)
+typedef struct supply_order {
+    tn_gc *gc;
+    size_t size;
+} supply_order;
+
+static void take_supply_steps(void *argument)
 {
+    const supply_order *order = argument;
+    for (size_t done = 0; done <= order->size && gc_supply_step(order->gc, false);)
+        done += SUPPLY_STEP_BYTES;
+}
+
+static void supply(const gc_mutator *mutator, size_t size)
+{
+    tn_gc *gc = mutator->gc;
     bool has_helper = TN_PEEK(gc->pacer.has_helper);
     if (has_helper)
         gc_helper_prompt(gc);
     if (has_helper && size < SUPPLY_STEP_BYTES && !gc_supply_is_short(gc))
         return;
-    for (size_t done = 0; done <= size && gc_supply_step(gc, false);)
-        done += SUPPLY_STEP_BYTES;
+    /* Parked, so that another thread's pause does not wait for this one's page faults. */
+    supply_order order = {gc, size};
+    if (TN_PEEK(gc->running_count) > 1 && !mutator->thread->ban_depth)
+        gc_wait_parked(take_supply_steps, &order);
+    else
+        take_supply_steps(&order);
 }
 
 void gc_pace_allocation(gc_mutator *mutator, size_t size, bool is_old)
 {
     tn_gc *gc = mutator->gc;
     if (gc_supply_has_work(gc))
-        supply(gc, size);
+        supply(mutator, size);
     /* A ban in another heap must keep the thread running. */
     if (!has_slice_work(gc) || mutator->thread->ban_depth)
         return;

@@ -10,13 +10,13 @@ static void collect(gc_mutator *mutator, void *argument)
     gc_collect(gc, kind, false, kind == GC_COLLECT_DUE ? NULL : "request");
     if (kind < GC_COLLECT_FULL || (kind == GC_COLLECT_COMPACT && gc_is_raised(gc->hurry)))
         return;
-    tn_lock_acquire(&gc->supply.step_lock);
+    gc_supply_halt(gc);
     gc_lock_all(gc);
     gc_blocks_make_way(gc);
     if (kind == GC_COLLECT_COMPACT)
         gc_discard_holes(gc);
     gc_unlock_all(gc);
-    tn_lock_release(&gc->supply.step_lock);
+    gc_supply_resume(gc);
 }
 
 static void request(tn_mutator *fast, uint64_t seen_count, gc_collection kind)

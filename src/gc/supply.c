@@ -78,24 +78,62 @@ static bool release_block(tn_gc *gc, size_t keep_count, bool is_idle)
     return link != NULL;
 }
 
+/* Counts on each other step to bring a segment, and leaves giving back to the first. */
+static bool step(tn_gc *gc, bool is_helper, size_t other_step_count)
+{
+    gc_supply *supply = &gc->supply;
+    size_t wanted_count = is_helper ? TN_PEEK(supply->ample_count) : TN_PEEK(supply->least_count);
+    size_t coming_count = other_step_count * (gc->segment_bytes / GC_BLOCK_BYTES);
+    bool has_done = !other_step_count && discard_some(gc, DISCARD_STEP_BYTES);
+    if (TN_PEEK(supply->free_count) + coming_count < wanted_count) {
+        has_done = gc_blocks_add_segment(gc, !is_helper && gc->has_goal);
+        if (!has_done)
+            gc_supply_aim(gc, 0, 0, SIZE_MAX);
+    } else if (!has_done && !other_step_count) {
+        for (size_t i = is_helper ? HELPER_RELEASE_COUNT : 1;
+             i && release_block(gc, TN_PEEK(supply->most_count), true); i--)
+            has_done = true;
+    }
+    return has_done;
+}
+
 bool gc_supply_step(tn_gc *gc, bool is_helper)
 {
     gc_supply *supply = &gc->supply;
     if (!tn_lock_try(&supply->step_lock))
         return false;
-    size_t wanted_count = is_helper ? TN_PEEK(supply->ample_count) : TN_PEEK(supply->least_count);
-    bool has_done = discard_some(gc, DISCARD_STEP_BYTES);
-    if (TN_PEEK(supply->free_count) < wanted_count) {
-        has_done = gc_blocks_add_segment(gc, !is_helper && gc->has_goal);
-        if (!has_done)
-            gc_supply_aim(gc, 0, 0, SIZE_MAX);
-    } else if (!has_done) {
-        for (size_t i = is_helper ? HELPER_RELEASE_COUNT : 1;
-             i && release_block(gc, TN_PEEK(supply->most_count), true); i--)
-            has_done = true;
-    }
+    int other_step_count = atomic_fetch_add(&supply->step_count, 1);
     tn_lock_release(&supply->step_lock);
+    bool has_done = step(gc, is_helper, (size_t)other_step_count);
+    /* Publishes the step: pairs with the load in await_steps. */
+    atomic_fetch_sub(&supply->step_count, 1);
+    if (atomic_load(&supply->sleeper_count))
+        tn_os_wake_all(&supply->step_count);
     return has_done;
+}
+
+static void await_steps(gc_supply *supply)
+{
+    for (int count; (count = atomic_load(&supply->step_count));)
+        tn_os_await_counted(&supply->step_count, count, &supply->sleeper_count);
+}
+
+void gc_supply_halt(tn_gc *gc)
+{
+    tn_lock_acquire(&gc->supply.step_lock);
+    await_steps(&gc->supply);
+}
+
+void gc_supply_resume(tn_gc *gc)
+{
+    tn_lock_release(&gc->supply.step_lock);
+}
+
+void gc_supply_freeze(tn_gc *gc, bool frozen)
+{
+    tn_lock_freeze(&gc->supply.step_lock, frozen);
+    if (frozen)
+        await_steps(&gc->supply);
 }
 
 void gc_supply_release(tn_gc *gc, size_t keep_bytes)

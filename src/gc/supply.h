@@ -1,5 +1,6 @@
-/* Memory comes from the pool and goes back between pauses, in small steps: by
- * the helper if there is one, and else by whoever allocates. */
+/* Memory comes from the pool and goes back between pauses, in small steps: by the helper if there
+ * is one, and else by whoever allocates. Steps may overlap each other and young collections, since
+ * a first touch can cost more than all that the program does with the memory. */
 #ifndef TN_GC_SUPPLY_H
 #define TN_GC_SUPPLY_H
 
@@ -7,9 +8,10 @@
 #include "os/lock.h"
 
 typedef struct gc_supply {
-    /* Held by whoever takes a step, since a block is then on no list: a fork and a full collection
-     * wait for it. It is taken before the work lock and the heap's. */
+    /* During a step a block is on no list, so a fork and a full collection halt steps. One starts
+     * only under this lock, which is taken before the work lock and the heap's. */
     tn_lock step_lock;
+    atomic_int step_count, sleeper_count; /* steps under way, and who waits for them */
 
     /* A leaf, for the lists. The counts are atomic. */
     tn_lock lock;
@@ -30,6 +32,13 @@ bool gc_supply_is_short(const tn_gc *gc);
 
 /* Called with no lock. Returns whether it did anything. */
 bool gc_supply_step(tn_gc *gc, bool is_helper);
+
+/* Waits until no step is under way, and lets none start; and lets them. */
+void gc_supply_halt(tn_gc *gc);
+void gc_supply_resume(tn_gc *gc);
+
+/* The same around a fork. */
+void gc_supply_freeze(tn_gc *gc, bool frozen);
 
 /* Leaves the span of a dead large object to later steps. */
 void gc_supply_discard(tn_gc *gc, gc_block *block);
