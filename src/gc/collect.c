@@ -281,7 +281,7 @@ static gc_collection collect(tn_gc *gc, agenda plan, bool is_for_room, gc_pause 
             gc_policy_external_due(&gc->policy, gc_external_bytes(gc), gc->never_moves));
     TN_POKE(gc->burden_bytes,
             gc->has_goal ? tn_min(gc->aged_bytes, gc->policy.budget_bytes[0] / 2) : 0);
-    TN_POKE(gc->burden_due_bytes, gc->goal_ns ? gc->policy.budget_bytes[0] : SIZE_MAX);
+    gc_review_burden(gc);
     gc->resumed_ns = tn_os_now_ns();
     finish_record(gc, pause, gc->resumed_ns);
     /* An allocation that finds no room collects more than once in one stop. */

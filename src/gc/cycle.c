@@ -78,6 +78,7 @@ void gc_cycle_start_sweep(tn_gc *gc)
                                       .work = cycle->marker.work_bytes,
                                       .is_for_room = cycle->is_for_room,
                                       .was_helped = cycle->has_helped});
+    gc_review_burden(gc);
 }
 
 gc_need gc_cycle_need(const tn_gc *gc)

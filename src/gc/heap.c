@@ -85,7 +85,7 @@ static void configure(tn_gc *gc, const tn_gc_options *options)
     gc->fixed.is_fixed = true;
     gc->policy = gc_policy_start(options->young_bytes, gc->has_goal ? gc->goal_ns : 0,
                                  options->limit_bytes > 0);
-    gc->burden_due_bytes = gc->goal_ns ? gc->policy.budget_bytes[0] : SIZE_MAX;
+    gc_review_burden(gc);
     gc->noted_label = GC_LABEL_NEVER;
     gc->quiet_mask = GC_OLD;
     gc->pacer.job.step = gc_helper_step;

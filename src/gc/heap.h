@@ -8,8 +8,8 @@
  * the pause goal (pace.h), or in one pause. Sparse blocks are emptied a few at a time (sparse.h),
  * or all objects slid together (compact.c). collect.c runs the pauses, as policy.c advises.
  *
- * Locks, outermost first: the world's, the pause's, a supply step's, the work lock, the heap's, the
- * supply's.
+ * Locks, outermost first: the world's, the pause's, the one that halts supply steps, the work lock,
+ * the heap's, the supply's. A step waits only for the last, as its halter may hold the rest.
  */
 #ifndef TN_GC_HEAP_H
 #define TN_GC_HEAP_H
@@ -226,6 +226,12 @@ static inline void gc_add_burden(tn_gc *gc, size_t bytes)
 {
     if (gc->goal_ns)
         __atomic_fetch_add(&gc->burden_bytes, bytes, __ATOMIC_RELAXED);
+}
+
+/* After the policy has changed. */
+static inline void gc_review_burden(tn_gc *gc)
+{
+    TN_POKE(gc->burden_due_bytes, gc->goal_ns ? gc->policy.budget_bytes[0] : SIZE_MAX);
 }
 
 static inline bool gc_burden_is_due(const tn_gc *gc)
