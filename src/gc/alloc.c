@@ -89,6 +89,18 @@ static gc_object *try_now(gc_mutator *mutator, const order *wanted)
     return try_and_unlock(mutator, wanted);
 }
 
+/* Supply steps go on while the world is stopped, and one may hold the room that is missing. */
+static gc_object *try_past_steps(gc_mutator *mutator, const order *wanted)
+{
+    gc_object *object = try_now(mutator, wanted);
+    if (object)
+        return object;
+    gc_supply_halt(mutator->gc);
+    object = try_now(mutator, wanted);
+    gc_supply_resume(mutator->gc);
+    return object;
+}
+
 /* With the world stopped, so that no other thread takes the room that was made. */
 static void collect_and_take(gc_mutator *mutator, void *argument)
 {
@@ -104,7 +116,7 @@ static void collect_and_take(gc_mutator *mutator, void *argument)
         }
         bool has_given_way = kind >= GC_COLLECT_FULL && done < kind;
         kind = done < GC_COLLECT_FULL ? GC_COLLECT_FULL : done + 1;
-        object = gc_policy_is_futile(&gc->policy) ? NULL : try_now(mutator, wanted);
+        object = gc_policy_is_futile(&gc->policy) ? NULL : try_past_steps(mutator, wanted);
         if (!object && (has_given_way || gc_is_raised(gc->hurry))) {
             wanted->has_failed = true;
             return;

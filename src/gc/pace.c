@@ -152,16 +152,26 @@ static void pay(gc_mutator *mutator, size_t size, bool is_old)
     }
 }
 
-typedef struct supply_order {
+typedef struct supply_errand {
     tn_gc *gc;
-    size_t size;
-} supply_order;
+    bool has_done;
+} supply_errand;
 
-static void take_supply_steps(void *argument)
+static void run_supply_errand(void *argument)
 {
-    const supply_order *order = argument;
-    for (size_t done = 0; done <= order->size && gc_supply_step(order->gc, false);)
-        done += SUPPLY_STEP_BYTES;
+    supply_errand *errand = argument;
+    errand->has_done = gc_supply_step(errand->gc, false);
+}
+
+/* Parked, so that another thread's pause does not wait for this one's page faults. */
+static bool take_supply_step(const gc_mutator *mutator)
+{
+    tn_gc *gc = mutator->gc;
+    if (TN_PEEK(gc->running_count) <= 1 || mutator->thread->ban_depth)
+        return gc_supply_step(gc, false);
+    supply_errand errand = {.gc = gc};
+    gc_wait_parked(run_supply_errand, &errand);
+    return errand.has_done;
 }
 
 static void supply(const gc_mutator *mutator, size_t size)
@@ -172,12 +182,8 @@ static void supply(const gc_mutator *mutator, size_t size)
         gc_helper_prompt(gc);
     if (has_helper && size < SUPPLY_STEP_BYTES && !gc_supply_is_short(gc))
         return;
-    /* Parked, so that another thread's pause does not wait for this one's page faults. */
-    supply_order order = {gc, size};
-    if (TN_PEEK(gc->running_count) > 1 && !mutator->thread->ban_depth)
-        gc_wait_parked(take_supply_steps, &order);
-    else
-        take_supply_steps(&order);
+    for (size_t done = 0; done <= size && take_supply_step(mutator);)
+        done += SUPPLY_STEP_BYTES;
 }
 
 void gc_pace_allocation(gc_mutator *mutator, size_t size, bool is_old)
@@ -242,7 +248,7 @@ bool tn_gc_work_until(tn_mutator *fast, uint64_t deadline_ns)
             if (now_ns >= deadline_ns)
                 return true;
             take_slice(mutator, SIZE_MAX - 1, deadline_ns);
-        } else if (!has_time || !gc_supply_step(gc, false)) {
+        } else if (!has_time || !take_supply_step(mutator)) {
             if (!find_idle_collection(gc, &kind))
                 return has_slice_work(gc);
             if (!has_time)

@@ -46,7 +46,8 @@ static void *give_turns_with_the_pool_locked(void *argument)
     bool takers_overlap = true;
     for (int i = 1; i <= TAKER_COUNT && takers_overlap; i++) {
         shared->turn_count++;
-        takers_overlap = reaches(&supply->step_count, i);
+        takers_overlap =
+            reaches(&supply->step_count, i) && reaches(&supply->step_lock.state, TN_LOCK_FREE);
     }
     shared->turn_count = SIZE_MAX;
     bool world_stopped_and_waits = reaches(&supply->sleeper_count, 1);
