@@ -17,7 +17,7 @@
 
 enum { MOST_JOBS = 8 };
 
-/* It lies in its own zone. Between being posted and `is_done`, it is the worker's. */
+/* Between being posted and `is_done`, it is the worker's. */
 typedef struct job {
     jit_graph graph;
     js_code *code; /* only for building */
@@ -85,6 +85,21 @@ static bool make_stubs(js_runtime *rt, jit_stubs *stubs)
     return start;
 }
 
+/* Frees what the jobs hold, and leaves each to be installed as one that failed. */
+static void drop_jobs(js_runtime *rt)
+{
+    struct js_jit *jit = rt->jit;
+    tn_task_destroy(jit->task);
+    jit->task = NULL;
+    jit->compiled = atomic_load_explicit(&jit->posted, memory_order_relaxed);
+    for (uint32_t i = jit->installed; i != jit->compiled; i++) {
+        job *work = jit->jobs[i % MOST_JOBS];
+        tn_code_free(work->instructions);
+        tn_zone_destroy(work->graph.zone);
+        *work = (job){.compiled = work->compiled, .is_done = true};
+    }
+}
+
 bool jit_start(js_runtime *rt)
 {
     if (rt->jit)
@@ -99,17 +114,14 @@ bool jit_start(js_runtime *rt)
     rt->interpreter_entry = (const void *)jit->stubs.at[JIT_STUB_INTERPRET];
     rt->guards_until_exit = rt->jit_options.exit_period;
     rt->jit = jit;
+    rt->drop_jit_jobs = drop_jobs;
     return true;
 }
 
 void js_stop_jit(js_runtime *rt)
 {
-    struct js_jit *jit = rt->jit;
-    if (!jit)
-        return;
-    tn_task_destroy(jit->task);
-    while (jit->installed != jit->posted)
-        tn_zone_destroy(jit->jobs[jit->installed++ % MOST_JOBS]->graph.zone);
+    if (rt->jit)
+        drop_jobs(rt);
 }
 
 /* ---- Building ---- */
@@ -217,7 +229,7 @@ static void note_failure(js_runtime *rt, js_code *code)
 void jit_request(js_runtime *rt, js_code *code, uint32_t entry)
 {
     tn_zone *zone = tn_zone_create(&(tn_zone_options){.name = "graph", .budget = rt->budget});
-    job *work = zone ? TN_ZONE_NEW(zone, job) : NULL;
+    job *work = zone ? tn_heap_calloc(rt->heap, 1, sizeof *work) : NULL;
     if (work) {
         work->graph = (jit_graph){.zone = zone, .options = rt->jit_options};
         work->code = code;
@@ -239,6 +251,7 @@ void jit_request(js_runtime *rt, js_code *code, uint32_t entry)
         post(rt, work);
     } else {
         tn_zone_destroy(zone);
+        tn_free(work);
         note_failure(rt, code);
     }
 }
@@ -286,14 +299,14 @@ static void install(js_runtime *rt, js_compiled *compiled, const job *work)
 void jit_install_finished(js_runtime *rt)
 {
     struct js_jit *jit = rt->jit;
-    for (; jit->installed != atomic_load_explicit(&jit->posted, memory_order_relaxed);
-         jit->installed++) {
+    while (jit->installed != atomic_load_explicit(&jit->posted, memory_order_relaxed)) {
         job *work = jit->jobs[jit->installed % MOST_JOBS];
         /* Acquire: pairs with the release in compile, so that its output is seen. */
         if (!atomic_load_explicit(&work->is_done, memory_order_acquire)) {
             work_off(rt); /* a fork leaves no worker */
             return;
         }
+        jit->installed++;
         js_compiled *compiled = tn_handle_get(rt->mutator, work->compiled);
         if (compiled && compiled->state == JS_COMPILED_PENDING)
             install(rt, compiled, work);
@@ -301,5 +314,6 @@ void jit_install_finished(js_runtime *rt)
             tn_code_free(work->instructions);
         tn_handle_destroy(rt->mutator, work->compiled);
         tn_zone_destroy(work->graph.zone);
+        tn_free(work);
     }
 }

@@ -58,30 +58,39 @@ static tn_zone *take_reserve(js_runtime *rt)
 }
 
 /* Only if as much again is free: the catcher may still be at work. */
-static void renew_reserve(tn_gc *gc, const tn_gc_event *event, void *context)
+static void renew_reserve(js_runtime *rt)
 {
-    (void)gc;
-    js_runtime *rt = context;
-    if (rt->reserve || event->kind != TN_GC_ENDED)
-        return;
     tn_zone *spare = take_reserve(rt);
     rt->reserve = spare ? take_reserve(rt) : NULL;
     tn_zone_destroy(spare);
 }
 
+/* A full collection comes before any failure, and a script must not fail for the JIT's sake. */
+static void hear_collector(tn_gc *gc, const tn_gc_event *event, void *context)
+{
+    (void)gc;
+    js_runtime *rt = context;
+    if (event->kind == TN_GC_STARTING && event->generation == 2 && rt->drop_jit_jobs)
+        rt->drop_jit_jobs(rt);
+    if (event->kind == TN_GC_ENDED && rt->reserve_bytes && !rt->reserve)
+        renew_reserve(rt);
+}
+
 static bool make_collector(js_runtime *rt, const js_runtime_options *options)
 {
-    bool has_reserve = options->limit_bytes >= LEAST_LIMIT_WITH_RESERVE;
-    rt->reserve_bytes = LEAST_RESERVE_BYTES + JS_MIN(options->limit_bytes / LIMIT_PER_RESERVE_BYTE,
-                                                     MOST_EXTRA_RESERVE_BYTES);
-    rt->reserve = has_reserve ? take_reserve(rt) : NULL;
+    if (options->limit_bytes >= LEAST_LIMIT_WITH_RESERVE) {
+        rt->reserve_bytes =
+            LEAST_RESERVE_BYTES +
+            JS_MIN(options->limit_bytes / LIMIT_PER_RESERVE_BYTE, MOST_EXTRA_RESERVE_BYTES);
+        rt->reserve = take_reserve(rt);
+    }
     rt->gc = tn_gc_create(&(tn_gc_options){
         .name = "objects",
         .budget = rt->budget,
         .pool = options->pool,
         .pause_goal_us = options->pause_goal_us ? options->pause_goal_us : DEFAULT_PAUSE_GOAL_US,
         .young_bytes = YOUNG_BYTES,
-        .listener = has_reserve ? renew_reserve : NULL,
+        .listener = hear_collector,
         .listener_context = rt,
         .hurry = (const volatile uint32_t *)&rt->interrupt,
         .survey_object = options->survey_object,

@@ -148,6 +148,7 @@ struct js_runtime {
     const void *(*find_compiled)(js_runtime *rt, uint32_t entry);
     js_value (*enter_compiled)(js_runtime *rt, js_frame *frame, const void *instructions);
     const void *interpreter_entry; /* a js_code's `machine_entry` while it has no other */
+    void (*drop_jit_jobs)(js_runtime *rt);
     struct js_jit *jit;
 
     /* For work that runs no script, such as compiling. Its user resets it, as does any throw. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 enum { FUNCTIONS = 200, LIMIT_BYTES = 16 << 20 };
+enum { CALLS_TO_BE_HOT = 401 }; /* one more than CALLS_TO_COMPILE */
 
 /* big(n) makes a new function with much machine code, which assumes `scale`; heat(f) calls one. */
 static const char setup[] =
@@ -82,7 +83,7 @@ static void a_compiled_loop_keeps_nothing_that_it_has_passed(tn_js *js)
 /* The last call asks for a compilation, and nothing is hot afterwards to install it. */
 static void a_waiting_compilation_keeps_no_constant(tn_js *js)
 {
-    enum { ROUNDS = 20, CALLS_TO_BE_HOT = 401 }; /* one more than CALLS_TO_COMPILE */
+    enum { ROUNDS = 20 };
     int kept_count = 0;
     for (int round = 0; round < ROUNDS; round++) {
         tn_js_value function =
@@ -101,6 +102,19 @@ static void a_waiting_compilation_keeps_no_constant(tn_js *js)
     assert_true(kept_count < ROUNDS / 2);
 }
 
+static void a_waiting_compilation_gives_way_to_a_full_collection(tn_js *js)
+{
+    assert_true(run(js, setup));
+    tn_js_value function = run(js, "var f = big(0); f(1); f"), one = tn_js_number(1);
+    tn_js_collect(js);
+    size_t zone_bytes = tn_usage_read(tn_js_budget(js)).zone.bytes;
+    for (int i = 0; i < CALLS_TO_BE_HOT; i++)
+        assert_true(tn_js_call(js, function, TN_JS_UNDEFINED, 1, &one));
+    tn_js_collect(js);
+    assert_in_range(tn_usage_read(tn_js_budget(js)).zone.bytes, 0, zone_bytes);
+    assert_evaluates(js, "Array(50000).fill(1).map(f).every(y => y === f(1))", "true");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -110,6 +124,7 @@ int main(void)
         API_TEST_WITH(a_compiled_loop_keeps_nothing_that_it_has_passed, .jit = "serial",
                       .limit_bytes = LIMIT_BYTES),
         API_TEST(a_waiting_compilation_keeps_no_constant),
+        API_TEST(a_waiting_compilation_gives_way_to_a_full_collection),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
