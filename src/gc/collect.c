@@ -224,6 +224,9 @@ static agenda draw_up(tn_gc *gc, gc_collection kind, bool is_for_room)
         return is_for_room ? fall_back(gc, kind, TN_FALLBACK_LIMIT) : (agenda){.kind = kind};
     if (gc_remembered_is_incomplete(gc) && gc->phase == GC_MARKING)
         return fall_back(gc, GC_COLLECT_FULL, TN_FALLBACK_TABLES);
+    /* Or a program that asks before generation 0 ever fills would never collect generation 2. */
+    if (kind == GC_COLLECT_YOUNG && gc_policy_is_overdue(&gc->policy, gc->grown_bytes))
+        kind = GC_COLLECT_DUE;
     if (kind == GC_COLLECT_YOUNG)
         return (agenda){.kind = kind};
     bool is_due = kind == GC_COLLECT_EARLY || gc_cycle_is_due(gc, false);

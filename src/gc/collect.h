@@ -9,7 +9,7 @@
 typedef enum gc_collection {
     GC_COLLECT_DUE,   /* whatever the policy advises */
     GC_COLLECT_EARLY, /* the same, but an idle heap starts a sliced cycle */
-    GC_COLLECT_YOUNG, /* generations 0 and 1, each survivor ageing by one */
+    GC_COLLECT_YOUNG, /* generations 0 and 1, each survivor ageing by one; DUE if 2 is overdue */
     GC_COLLECT_FULL,
     GC_COLLECT_COMPACT
 } gc_collection;

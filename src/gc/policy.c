@@ -310,6 +310,11 @@ gc_pace gc_policy_pace(const gc_policy *policy, gc_progress progress)
                      .tolerance = tn_max(work / 16, GC_SLICE_LEAST_WORK)};
 }
 
+bool gc_policy_is_overdue(const gc_policy *policy, size_t grown_bytes)
+{
+    return grown_bytes > policy->budget_bytes[2] + 2 * GC_OLD_MIN_BYTES;
+}
+
 bool gc_policy_is_outrun(const gc_policy *policy, size_t grown_bytes, size_t external_bytes)
 {
     size_t bound = policy->end_bytes + policy->budget_bytes[2] + 4 * GC_OLD_MIN_BYTES;

@@ -115,6 +115,9 @@ gc_pace gc_policy_pace(const gc_policy *policy, gc_progress progress);
 /* The work to expect of a marking that starts when generation 2 has grown by `grown_bytes`. */
 size_t gc_policy_marking_work(const gc_policy *policy, size_t grown_bytes);
 
+/* Whether a young collection that was asked for should see to generation 2 as well. */
+bool gc_policy_is_overdue(const gc_policy *policy, size_t grown_bytes);
+
 /* Whether to give up on a marking, during which generation 2 and external memory have grown so. */
 bool gc_policy_is_outrun(const gc_policy *policy, size_t grown_bytes, size_t external_bytes);
 

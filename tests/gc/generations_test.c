@@ -124,12 +124,10 @@ static void test_the_young_budget_starts_small_and_grows(void **state)
 }
 
 /* Each chain lives long enough to be promoted, so only a full collection can free it. */
-static void test_old_garbage_is_collected_unasked(void **state)
+static void check_old_garbage_is_collected(tn_gc_options options)
 {
-    (void)state;
-    skip_bulk_under_tsan();
     enum { CHAIN_BYTES = 2 * MIB, ROUNDS = 100 };
-    fixture *heap = fixture_create((tn_gc_options){0});
+    fixture *heap = fixture_create(options);
     for (int i = 0; i < ROUNDS; i++) {
         root_chain(heap, 0, CHAIN_BYTES / NODE_BYTES);
         collect(heap, 0);
@@ -138,6 +136,18 @@ static void test_old_garbage_is_collected_unasked(void **state)
     assert_true(stats_of(heap).full_collections > 0);
     assert_in_range(stats_of(heap).peak_held_bytes, CHAIN_BYTES, ROUNDS * CHAIN_BYTES / 3);
     fixture_destroy(heap);
+}
+
+static void test_old_garbage_is_collected_unasked(void **state)
+{
+    (void)state;
+    skip_bulk_under_tsan();
+    check_old_garbage_is_collected((tn_gc_options){0});
+
+    /* Generation 0 never fills, so the requests are the only collections. */
+    check_old_garbage_is_collected((tn_gc_options){.young_bytes = 4 * MIB});
+    check_old_garbage_is_collected(
+        (tn_gc_options){.young_bytes = 4 * MIB, .pause_goal_us = TN_ZERO});
 }
 
 int main(void)

@@ -5,7 +5,8 @@
 #include <tenure/gc/heaps.h>
 
 /* Collects `generation` and all younger. 0 and 1 are always collected together: survivors of 0 go
- * to 1, and those of 1 to 2. Collecting 2 leaves every survivor in 2. */
+ * to 1, and those of 1 to 2. Collecting 2 leaves every survivor in 2. It may also collect 2
+ * unasked, if that is well over its budget. */
 TN_API void tn_gc_collect(tn_mutator *mutator, int generation);
 
 /* Trims the heap: collects everything, slides the survivors together and returns all free memory to
